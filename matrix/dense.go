@@ -85,6 +85,15 @@ func (e rowError) Error() string {
 	return fmt.Sprintf("matrix: no row %d in %d×%d", e.i, e.rows, e.cols)
 }
 
+// Flat returns all the elements, row by row, sharing m's numbers.
+// It panics on a ColRange whose rows do not lie end to end.
+func (m Dense) Flat() []float64 {
+	if len(m.data) != m.rows*m.cols {
+		panic(fmt.Sprintf("matrix: Flat: %s is only part of %d×%d", m.Shape(), m.rows, m.stride))
+	}
+	return m.data
+}
+
 // RowRange returns rows from..to-1, sharing m's numbers.
 func (m Dense) RowRange(from, to int) Dense { return m.window(from, to, 0, m.cols) }
 
@@ -108,30 +117,4 @@ func (m Dense) Select(rows []int) Dense {
 		copy(picked.Row(i), m.Row(row))
 	}
 	return picked
-}
-
-// must panics unless the shapes of a and b fit the operation.
-func must(fit bool, operation string, a, b Dense) {
-	if !fit {
-		panic(fmt.Sprintf("matrix: %s: shapes %s and %s do not fit", operation, a.Shape(), b.Shape()))
-	}
-}
-
-// Copy sets m = a.
-func (m Dense) Copy(a Dense) {
-	must(m.rows == a.rows && m.cols == a.cols, "Copy", m, a)
-	for i := range m.rows {
-		copy(m.Row(i), a.Row(i))
-	}
-}
-
-// Transpose sets m = aᵀ. The two must not share numbers.
-func (m Dense) Transpose(a Dense) {
-	must(m.rows == a.cols && m.cols == a.rows, "Transpose", m, a)
-	for i := range m.rows {
-		row := m.Row(i)
-		for j := range row {
-			row[j] = a.data[j*a.stride+i]
-		}
-	}
 }

@@ -1,0 +1,86 @@
+package matrix
+
+import "fmt"
+
+// must panics unless the shapes of a and b fit the operation.
+func must(fit bool, operation string, a, b Dense) {
+	if !fit {
+		panic(fmt.Sprintf("matrix: %s: shapes %s and %s do not fit", operation, a.Shape(), b.Shape()))
+	}
+}
+
+func mustMatch(operation string, a, b Dense) {
+	must(a.rows == b.rows && a.cols == b.cols, operation, a, b)
+}
+
+// Copy sets m = a.
+func (m Dense) Copy(a Dense) {
+	mustMatch("Copy", m, a)
+	for i := range m.rows {
+		copy(m.Row(i), a.Row(i))
+	}
+}
+
+// Transpose sets m = aᵀ. The two must not share numbers.
+func (m Dense) Transpose(a Dense) {
+	must(m.rows == a.cols && m.cols == a.rows, "Transpose", m, a)
+	for i := range m.rows {
+		row := m.Row(i)
+		for j := range row {
+			row[j] = a.data[j*a.stride+i]
+		}
+	}
+}
+
+// Sub sets m = a − b.
+func (m Dense) Sub(a, b Dense) {
+	mustMatch("Sub", a, b)
+	mustMatch("Sub", m, a)
+	for i := range m.rows {
+		row, a, b := m.Row(i), a.Row(i), b.Row(i)
+		for j := range row {
+			row[j] = a[j] - b[j]
+		}
+	}
+}
+
+// AddScaled sets m += s·a.
+func (m Dense) AddScaled(s float64, a Dense) {
+	mustMatch("AddScaled", m, a)
+	for i := range m.rows {
+		row := m.Row(i)
+		for j, v := range a.Row(i) {
+			row[j] += s * v
+		}
+	}
+}
+
+// Scale sets m = s·m.
+func (m Dense) Scale(s float64) {
+	for i := range m.rows {
+		row := m.Row(i)
+		for j := range row {
+			row[j] *= s
+		}
+	}
+}
+
+// SumSquares returns Σ mᵢⱼ².
+func (m Dense) SumSquares() float64 {
+	sum := 0.0
+	for i := range m.rows {
+		for _, v := range m.Row(i) {
+			sum += v * v
+		}
+	}
+	return sum
+}
+
+// ColMeans returns the mean of each column.
+func (m Dense) ColMeans() []float64 {
+	means := New(1, m.cols)
+	for i := range m.rows {
+		means.AddScaled(1/float64(m.rows), m.RowRange(i, i+1))
+	}
+	return means.data
+}

@@ -1,0 +1,53 @@
+package matrix
+
+// In all the products, m must not share numbers with a or b.
+
+// Mul sets m = a·b.
+func (m Dense) Mul(a, b Dense) {
+	must(a.cols == b.rows, "Mul", a, b)
+	mustMatch("Mul", m, Dense{rows: a.rows, cols: b.cols})
+	for i := range m.rows {
+		clear(m.Row(i))
+	}
+	addProduct(m, strided{a.data, a.stride, 1}, b)
+}
+
+// MulBiased sets m = [1 a]·b, where [1 a] is a with a column of ones in front.
+// So row 0 of b is a bias, added to every row of the result.
+func (m Dense) MulBiased(a, b Dense) {
+	must(1+a.cols == b.rows, "MulBiased", a, b)
+	mustMatch("MulBiased", m, Dense{rows: a.rows, cols: b.cols})
+	for i := range m.rows {
+		copy(m.Row(i), b.Row(0))
+	}
+	addProduct(m, strided{a.data, a.stride, 1}, b.RowRange(1, b.rows))
+}
+
+// AddTMulBiased sets m += aᵀ·[1 b], where [1 b] is b with a column of ones in front.
+func (m Dense) AddTMulBiased(a, b Dense) {
+	must(a.rows == b.rows, "AddTMulBiased", a, b)
+	mustMatch("AddTMulBiased", m, Dense{rows: a.cols, cols: 1 + b.cols})
+	aT := strided{a.data, 1, a.stride}
+	addProduct(m.ColRange(0, 1), aT, Dense{rows: b.rows, cols: 1, data: one})
+	addProduct(m.ColRange(1, m.cols), aT, b)
+}
+
+var one = []float64{1}
+
+// strided is a matrix with element (i, p) at data[i*down + p*across].
+// Swapping the two steps transposes it, so one kernel serves every product.
+type strided struct {
+	data         []float64
+	down, across int
+}
+
+func addProduct(c Dense, a strided, b Dense) {
+	for i := range c.rows {
+		row := c.Row(i)
+		for p := range b.rows {
+			for j, v := range b.Row(p) {
+				row[j] += a.data[i*a.down+p*a.across] * v
+			}
+		}
+	}
+}
