@@ -1,0 +1,168 @@
+// Package network is a feed-forward network of sigmoid units, trained by
+// backpropagation.
+//
+// Each unit weighs the outputs of the layer before it, adds a bias, and
+// squashes the sum into (0, 1). A cost J measures how wrong the last layer
+// is. To lower J we need its slope with respect to every weight, and the
+// chain rule gives them all in one sweep from the output back to the input:
+// a unit's error δ is the errors of the units that it feeds, weighted by the
+// very connections that fed them.
+//
+// Read backprop.go first: it is the whole algorithm, as loops over one example
+// at a time. Training runs the same equations on many examples at once
+// (matrixform.go), and tests hold the two equal.
+//
+// Numbers in parentheses refer to docs/equations.md. The equations count
+// layers from 1 and Go counts from 0, so Θ⁽¹⁾ is Theta[0] and a⁽¹⁾ is A[0].
+// In x and y each row is an example. Functions that return no error panic on
+// a shape that does not fit the network, as package matrix does.
+package network
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/backprop-go/backprop/matrix"
+)
+
+// MaxWeights is the size of the largest network.
+const MaxWeights = 1 << 24
+
+// A Network is made by New or FromThetas. Change the numbers in Weights or
+// Theta as you like, but not the slices themselves.
+type Network struct {
+	Sizes   []int          // units in each layer, input first, not counting the bias
+	Weights []float64      // θ: every Θ, unrolled row by row
+	Theta   []matrix.Dense // Sizes[l+1] × (1 + Sizes[l]) views of Weights; column 0 is the bias
+	Loss    Loss
+}
+
+// Loss is the way in which the cost measures a wrong output.
+type Loss int
+
+// The losses. They differ only in the output layer.
+const (
+	CrossEntropy Loss = iota // (6) and (8)
+	SquaredError             // (19) and (20)
+)
+
+// New returns a network with the given layer sizes and all weights zero.
+// The last layer needs OutputUnits(classes) units.
+func New(sizes ...int) (*Network, error) {
+	if len(sizes) < 2 || slices.Min(sizes) < 1 {
+		return nil, fmt.Errorf("layer sizes %v: a network needs two layers or more, each with at least one unit", sizes)
+	}
+	count := 0.0 // a float cannot wrap around
+	for l := range len(sizes) - 1 {
+		count += float64(sizes[l+1]) * (1 + float64(sizes[l]))
+	}
+	if count > MaxWeights {
+		return nil, fmt.Errorf("layer sizes %v need %.0f weights, over the limit of %d; use fewer units", sizes, count, MaxWeights)
+	}
+	n := &Network{Sizes: slices.Clone(sizes), Weights: make([]float64, int(count))}
+	n.Theta = n.Layers(n.Weights)
+	return n, nil
+}
+
+// FromThetas returns a network with a copy of the weights Θ⁽¹⁾, Θ⁽²⁾, ….
+func FromThetas(thetas ...matrix.Dense) (*Network, error) {
+	if len(thetas) == 0 {
+		return nil, errors.New("a network needs at least one weight matrix")
+	}
+	sizes := []int{thetas[0].Cols() - 1}
+	for l, theta := range thetas {
+		if theta.Cols() != 1+sizes[l] {
+			return nil, fmt.Errorf("Theta%d is %s, so Theta%d needs %d columns (one is the bias), but it is %s",
+				l, thetas[l-1].Shape(), l+1, 1+sizes[l], theta.Shape())
+		}
+		sizes = append(sizes, theta.Rows())
+	}
+	n, err := New(sizes...)
+	if err != nil {
+		return nil, err
+	}
+	for l, theta := range thetas {
+		n.Theta[l].Copy(theta)
+	}
+	return n, nil
+}
+
+// Layers views a vector laid out like Weights, such as a gradient, as one
+// matrix for each Θ.
+func (n *Network) Layers(flat []float64) []matrix.Dense {
+	if len(flat) != len(n.Weights) {
+		panic(fmt.Sprintf("network: %d numbers for %d weights", len(flat), len(n.Weights)))
+	}
+	layers := make([]matrix.Dense, len(n.Sizes)-1)
+	for l := range layers {
+		rows, cols := n.Sizes[l+1], 1+n.Sizes[l]
+		layers[l], flat = matrix.FromSlice(rows, cols, flat[:rows*cols]), flat[rows*cols:]
+	}
+	return layers
+}
+
+// Randomize gives the weights small random values, the same for the same
+// seed. Hidden units that started alike would learn alike for ever.
+func (n *Network) Randomize(seed uint64) {
+	random := rand.New(rand.NewPCG(seed, 0))
+
+	// (12)  Θ ~ U(−r, r), r = √(6 / (in + out))
+	for l, theta := range n.Theta {
+		r := math.Sqrt(6 / float64(n.Sizes[l]+n.Sizes[l+1]))
+		for i := range theta.Rows() {
+			for j := range theta.Cols() {
+				theta.Set(i, j, r*(2*random.Float64()-1))
+			}
+		}
+	}
+}
+
+// OutputUnits returns the size of the last layer for a number of classes:
+// one unit a class, except that a single unit tells two classes apart.
+func OutputUnits(classes int) int {
+	if classes == 2 {
+		return 1
+	}
+	return classes
+}
+
+// Targets returns y, the outputs wanted for examples of the given classes.
+// Classes count from 0.
+func (n *Network) Targets(classes []int) matrix.Dense {
+	units := n.outputs()
+	y := matrix.New(len(classes), units)
+
+	// (5)  yₖ = 1 for the example's class, else 0
+	// A single output unit stands for class 1.
+	for i, class := range classes {
+		switch {
+		case class < 0 || class >= max(units, 2):
+			panic(fmt.Sprintf("network: example %d has class %d, outside 0..%d", i, class, max(units, 2)-1))
+		case units == 1:
+			y.Set(i, 0, float64(class))
+		default:
+			y.Set(i, class, 1)
+		}
+	}
+	return y
+}
+
+func (n *Network) outputs() int { return n.Sizes[len(n.Sizes)-1] }
+
+// fit returns an error unless x and y are examples for this network.
+func (n *Network) fit(x, y matrix.Dense) error {
+	if x.Rows() == 0 || x.Rows() != y.Rows() || x.Cols() != n.Sizes[0] || y.Cols() != n.outputs() {
+		return fmt.Errorf("network: x is %s and y is %s, but layers %v need m×%d and m×%d, with m ≥ 1",
+			x.Shape(), y.Shape(), n.Sizes, n.Sizes[0], n.outputs())
+	}
+	return nil
+}
+
+func (n *Network) mustFit(x, y matrix.Dense) {
+	if err := n.fit(x, y); err != nil {
+		panic(err)
+	}
+}
