@@ -1,0 +1,68 @@
+package picture
+
+// Redrawing a digit as MNIST holds it.
+
+import (
+	"math"
+
+	"github.com/backprop-go/backprop/matrix"
+	"github.com/backprop-go/backprop/network/digits"
+)
+
+const (
+	fitSide  = 20   // MNIST fits the ink into a square of this side
+	massAt   = 14.5 // and puts its centre of mass here: the middle of pixel 14
+	penWidth = 0.11 // its usual stroke, as a fraction of the digit's size
+)
+
+// normalise returns the 28×28 image of ink, which is cropped to the digit.
+func normalise(ink matrix.Dense) matrix.Dense {
+	ink = thicken(ink)
+	scale := fitSide / float64(longer(bounds(ink)))
+	for range 2 { // the rows, then the columns
+		placed := matrix.New(digits.RawSide, ink.Cols())
+		ink = transposed(ink)
+		placed.Mul(resampler(ink.ColMeans(), scale), transposed(ink))
+		ink = transposed(placed)
+	}
+	return ink
+}
+
+// resampler returns the matrix that scales a line of pixels with the given
+// masses and centres it among 28: element (i, j) is how much of pixel i the
+// old pixel j covers.
+func resampler(masses []float64, scale float64) matrix.Dense {
+	total, moment := 0.0, 0.0
+	for j, mass := range masses {
+		total += mass
+		moment += mass * (float64(j) + 0.5)
+	}
+	cover := matrix.New(digits.RawSide, len(masses))
+	for j := range masses {
+		from := massAt + scale*(float64(j)-moment/total)
+		for i := range digits.RawSide {
+			cover.Set(i, j, max(0, min(from+scale, float64(i+1))-max(from, float64(i))))
+		}
+	}
+	return cover
+}
+
+// thicken widens the strokes of a fine pen, which would fade away on shrinking.
+func thicken(ink matrix.Dense) matrix.Dense {
+	area, outline := 0.0, 0.0
+	at := func(y, x int) float64 {
+		if y < 0 || x < 0 || y == ink.Rows() || x == ink.Cols() {
+			return 0
+		}
+		return ink.At(y, x)
+	}
+	for y := range ink.Rows() + 1 {
+		for x := range ink.Cols() + 1 {
+			area += at(y, x)
+			outline += math.Hypot(at(y, x)-at(y-1, x), at(y, x)-at(y, x-1))
+		}
+	}
+	width := 2 * area / outline // a long stroke has two sides
+	extra := max(0, int(penWidth*float64(longer(bounds(ink)))-width))
+	return bothWays(ink, func(line []float64) []float64 { return spread(line, 1+extra) })
+}

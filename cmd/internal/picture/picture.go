@@ -1,0 +1,131 @@
+// Package picture turns a PNG or JPEG of one digit into the features that a
+// network trained on the built-in digits expects.
+//
+// Such a network has only seen bright strokes of one size and weight, in the
+// middle of a black square. So this package tells the ink from the paper
+// (paper.go), picks out the digit (marks.go), and redraws it as MNIST's
+// makers did theirs (normalise.go).
+package picture
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"image"
+	"image/draw"
+	_ "image/jpeg"
+	_ "image/png"
+	"io"
+
+	"github.com/backprop-go/backprop/matrix"
+	"github.com/backprop-go/backprop/matrix/grid"
+	"github.com/backprop-go/backprop/network/digits"
+)
+
+const (
+	workSide  = 192 // a picture is reduced to at most this many cells a side
+	leastSide = 5   // a mark of fewer pixels a side is a speck
+)
+
+var errBlank = errors.New("the picture looks blank; it should show one digit that stands out from its background")
+
+// Is reports whether a file that starts with head is a PNG or a JPEG.
+// It needs the first 8 bytes.
+func Is(head []byte) bool {
+	return bytes.HasPrefix(head, []byte("\x89PNG\r\n\x1a\n")) || bytes.HasPrefix(head, []byte("\xff\xd8\xff"))
+}
+
+// Digit returns the 400 features of the digit in a PNG or JPEG file, which it
+// reads from the start. Its errors do not name the file.
+func Digit(r io.ReadSeeker) ([]float64, error) {
+	if _, err := r.Seek(0, io.SeekStart); err != nil {
+		return nil, err
+	}
+	config, _, err := image.DecodeConfig(r)
+	if err != nil {
+		return nil, explain(err)
+	}
+	if int64(config.Width)*int64(config.Height) > grid.MaxPixels {
+		return nil, fmt.Errorf("a picture of %d×%d pixels is over the limit of %d; crop it or scale it down", config.Width, config.Height, grid.MaxPixels)
+	}
+	if _, err := r.Seek(0, io.SeekStart); err != nil {
+		return nil, err
+	}
+	img, _, err := image.Decode(r)
+	if err != nil {
+		return nil, explain(err)
+	}
+	if _, err := r.Seek(0, io.SeekStart); err != nil {
+		return nil, err
+	}
+	ink, err := find(img, img.Bounds())
+	if err != nil {
+		return nil, err
+	}
+	return digits.Shrink(normalise(upright(ink, orientation(r)))), nil
+}
+
+func explain(err error) error {
+	if errors.Is(err, image.ErrFormat) {
+		return errors.New("not a PNG or JPEG picture; save it as one")
+	}
+	return fmt.Errorf("the picture is cut short, damaged or of a rare kind (%w); save it again as PNG", err)
+}
+
+// find returns the ink of the digit within view, cropped to the digit.
+func find(img image.Image, view image.Rectangle) (matrix.Dense, error) {
+	if view.Empty() {
+		return matrix.Dense{}, errBlank
+	}
+	cell := (longer(view) + workSide - 1) / workSide
+	ink, box := separate(reduce(img, view, cell))
+	if longer(box)*cell < leastSide {
+		return matrix.Dense{}, errBlank
+	}
+	if cell > 1 && longer(box) < workSide/6 {
+		// The reduction has blurred so small a digit: look again, closer.
+		around := box.Inset(-1 - longer(box)/2)
+		around = image.Rectangle{around.Min.Mul(cell), around.Max.Mul(cell)}
+		return find(img, around.Add(view.Min).Intersect(view))
+	}
+	return crop(ink, box), nil
+}
+
+// reduce averages view over squares of cell×cell pixels. Of red, green, blue
+// and opacity it returns the one with the most detail, from 0 to 1. That one
+// shows ink of any colour, on paper of any other or on none.
+func reduce(img image.Image, view image.Rectangle, cell int) matrix.Dense {
+	rows, cols := (view.Dy()+cell-1)/cell, (view.Dx()+cell-1)/cell
+	var channels [4]matrix.Dense
+	for c := range channels {
+		channels[c] = matrix.New(rows, cols)
+	}
+	pixels := image.NewRGBA(image.Rect(0, 0, view.Dx(), min(cell, view.Dy())))
+	for i := range rows {
+		strip := image.Rect(0, 0, view.Dx(), min(cell, view.Dy()-i*cell))
+		draw.Draw(pixels, strip, img, view.Min.Add(image.Pt(0, i*cell)), draw.Src)
+		for j := range cols {
+			for c, v := range meanColour(pixels, image.Rect(j*cell, 0, (j+1)*cell, cell).Intersect(strip)) {
+				channels[c].Set(i, j, v)
+			}
+		}
+	}
+	best := channels[0]
+	for _, channel := range channels[1:] {
+		if roughness(channel) > roughness(best) {
+			best = channel
+		}
+	}
+	return best
+}
+
+func meanColour(img *image.RGBA, box image.Rectangle) [4]float64 {
+	var r, g, b, a uint64
+	for y := box.Min.Y; y < box.Max.Y; y++ {
+		for p := img.Pix[img.PixOffset(box.Min.X, y):][:4*box.Dx()]; len(p) >= 4; p = p[4:] {
+			r, g, b, a = r+uint64(p[0]), g+uint64(p[1]), b+uint64(p[2]), a+uint64(p[3])
+		}
+	}
+	full := 255 * float64(box.Dx()*box.Dy())
+	return [4]float64{float64(r) / full, float64(g) / full, float64(b) / full, float64(a) / full}
+}
