@@ -1,0 +1,69 @@
+package mat5
+
+// A sparse array lists its values column by column. Column j has those from
+// starts[j] up to starts[j+1], and value k lies in row rows[k].
+
+// An entry is the place of a sparse array's value.
+type entry struct{ row, col, index int }
+
+func (a *Array) entries(yield func(entry) bool) {
+	rows, starts := &a.parts[0], &a.parts[1]
+	for j := range a.Dims[1] {
+		for k := int(starts.at(j)); k < int(starts.at(j+1)); k++ {
+			if !yield(entry{int(rows.at(k)), j, k}) {
+				return
+			}
+		}
+	}
+}
+
+// sparse reads the elements that follow the name of a sparse array.
+func (d *decoder) sparse(a *Array) {
+	part := func(kind dataType, size int64) numbers {
+		d.count(size/int64(max(kind.width(), 1)), 0)
+		return d.numbers(kind, size)
+	}
+	rows := part(d.tag())
+	starts := part(d.tag())
+	used := 0
+	if d.keeping() {
+		used = d.checkIndices(a, &rows, &starts)
+	}
+	a.parts = []numbers{rows.first(used), starts}
+	for range a.valueParts() {
+		kind, size := d.tag()
+		if a.Class == Logical && (size == int64(used) || size == int64(rows.len)) {
+			kind = miUINT8 // MATLAB writes these bytes under the tag of doubles
+		}
+		values := part(kind, size)
+		if values.len < used {
+			d.damaged("a sparse array has %d values for %d places", values.len, used)
+		}
+		a.parts = append(a.parts, values.first(used))
+	}
+}
+
+// checkIndices makes sure that every entry lies inside a, and returns how many
+// there are. The file may hold spare room after them.
+func (d *decoder) checkIndices(a *Array, rows, starts *numbers) int {
+	if len(a.Dims) != 2 || starts.len-1 != a.Dims[1] || starts.at(0) != 0 {
+		d.damaged("a sparse array's column starts do not fit %s", a.Shape())
+		return 0
+	}
+	used := 0
+	for j := range starts.len {
+		start := starts.at(j)
+		if !(float64(used) <= start && start <= float64(rows.len)) {
+			d.damaged("a sparse array's column starts are out of order")
+			return 0
+		}
+		used = int(start)
+	}
+	for k := range used {
+		if row := rows.at(k); !(0 <= row && row < float64(a.Dims[0])) {
+			d.damaged("a sparse %s array has a value in row %.0f", a.Shape(), row+1)
+			return 0
+		}
+	}
+	return used
+}
