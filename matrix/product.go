@@ -28,26 +28,14 @@ func (m Dense) AddTMulBiased(a, b Dense) {
 	must(a.rows == b.rows, "AddTMulBiased", a, b)
 	mustMatch("AddTMulBiased", m, Dense{rows: a.cols, cols: 1 + b.cols})
 	aT := strided{a.data, 1, a.stride}
-	addProduct(m.ColRange(0, 1), aT, Dense{rows: b.rows, cols: 1, data: one})
+	ones := Dense{rows: b.rows, cols: 1, stride: 0, data: []float64{1}} // every row is the same 1
+	addProduct(m.ColRange(0, 1), aT, ones)
 	addProduct(m.ColRange(1, m.cols), aT, b)
 }
-
-var one = []float64{1}
 
 // strided is a matrix with element (i, p) at data[i*down + p*across].
 // Swapping the two steps transposes it, so one kernel serves every product.
 type strided struct {
 	data         []float64
 	down, across int
-}
-
-func addProduct(c Dense, a strided, b Dense) {
-	for i := range c.rows {
-		row := c.Row(i)
-		for p := range b.rows {
-			for j, v := range b.Row(p) {
-				row[j] += a.data[i*a.down+p*a.across] * v
-			}
-		}
-	}
 }

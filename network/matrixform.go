@@ -61,14 +61,6 @@ func average(cost float64, theta, grad []matrix.Dense, m, lambda float64) float6
 // unbiased returns Θ without its column 0.
 func unbiased(theta matrix.Dense) matrix.Dense { return theta.ColRange(1, theta.Cols()) }
 
-// sigmoid sets a = g(z).
-func sigmoid(a, z matrix.Dense) {
-	out := a.Flat()
-	for i, v := range z.Flat() {
-		out[i] = Sigmoid(v)
-	}
-}
-
 // timesSlope multiplies δ by g′(z), given a = g(z).
 func timesSlope(delta, a matrix.Dense) {
 	// (2)  g′(z) = a(1 − a)
