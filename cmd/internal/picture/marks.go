@@ -16,13 +16,13 @@ type mark struct {
 }
 
 // digit returns the marks in ink that make up the digit, scaled so that a
-// full stroke is 1, and the box around them.
-func digit(ink matrix.Dense) (matrix.Dense, image.Rectangle) {
+// full stroke is 1, and the box around them. Ink up to faint does not count.
+func digit(ink matrix.Dense, faint float64) (matrix.Dense, image.Rectangle) {
 	sorted := slices.Clone(ink.Flat())
 	slices.Sort(sorted)
-	grain := sorted[len(sorted)/4]
+	grain := sorted[len(sorted)/4] // what bare paper shows
 	stroke := sorted[max(0, len(sorted)-1-longer(bounds(ink))/4)] // not the largest, which may be a speck's
-	marks := findMarks(ink, max(grain+0.35*(stroke-grain), 3*grain, 0.015))
+	marks := findMarks(ink, max(grain+0.35*(stroke-grain), faint+5*grain))
 	if len(marks) == 0 {
 		return ink, image.Rectangle{}
 	}

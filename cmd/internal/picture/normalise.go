@@ -3,7 +3,7 @@ package picture
 // Redrawing a digit as MNIST holds it.
 
 import (
-	"math"
+	"slices"
 
 	"github.com/backprop-go/backprop/matrix"
 	"github.com/backprop-go/backprop/network/digits"
@@ -32,14 +32,13 @@ func normalise(ink matrix.Dense) matrix.Dense {
 // masses and centres it among 28: element (i, j) is how much of pixel i the
 // old pixel j covers.
 func resampler(masses []float64, scale float64) matrix.Dense {
-	total, moment := 0.0, 0.0
+	total, centre := sum(masses), 0.0
 	for j, mass := range masses {
-		total += mass
-		moment += mass * (float64(j) + 0.5)
+		centre += (float64(j) + 0.5) * mass / total
 	}
 	cover := matrix.New(digits.RawSide, len(masses))
 	for j := range masses {
-		from := massAt + scale*(float64(j)-moment/total)
+		from := massAt + scale*(float64(j)-centre)
 		for i := range digits.RawSide {
 			cover.Set(i, j, max(0, min(from+scale, float64(i+1))-max(from, float64(i))))
 		}
@@ -49,20 +48,10 @@ func resampler(masses []float64, scale float64) matrix.Dense {
 
 // thicken widens the strokes of a fine pen, which would fade away on shrinking.
 func thicken(ink matrix.Dense) matrix.Dense {
-	area, outline := 0.0, 0.0
-	at := func(y, x int) float64 {
-		if y < 0 || x < 0 || y == ink.Rows() || x == ink.Cols() {
-			return 0
-		}
-		return ink.At(y, x)
-	}
-	for y := range ink.Rows() + 1 {
-		for x := range ink.Cols() + 1 {
-			area += at(y, x)
-			outline += math.Hypot(at(y, x)-at(y-1, x), at(y, x)-at(y, x-1))
-		}
-	}
-	width := 2 * area / outline // a long stroke has two sides
+	outline, _ := edges(bothWays(ink, func(line []float64) []float64 {
+		return slices.Concat([]float64{0}, line, []float64{0})
+	}))
+	width := 2 * sum(ink.Flat()) / outline // a long stroke has two sides
 	extra := max(0, int(penWidth*float64(longer(bounds(ink)))-width))
 	return bothWays(ink, func(line []float64) []float64 { return spread(line, 1+extra) })
 }

@@ -9,44 +9,49 @@ import (
 	"github.com/backprop-go/backprop/matrix"
 )
 
+// faintest is the least contrast that counts as ink: 4 shades of 255.
+const faintest = 0.015
+
 // separate returns the digit in a grey picture, 0 for paper and 1 for ink,
 // and the box around it, which is empty if there is no digit.
 func separate(grey matrix.Dense) (matrix.Dense, image.Rectangle) {
-	ink, box := digit(onUnevenPaper(grey))
+	// Suppose that the ink is dark, then that it is light.
+	ink, paper, gain := lift(grey)
+	if lightInk, darkPaper, lightGain := lift(negative(grey)); lightGain > gain {
+		ink, paper = lightInk, darkPaper
+	} else {
+		// A shadow dims ink and paper alike, so make up for it, but not
+		// so far that the noise in a black one counts as ink.
+		brightest := slices.Max(paper.Flat())
+		for i, light := range paper.Flat() {
+			ink.Flat()[i] *= min(2, (brightest+faintest)/(light+faintest))
+		}
+	}
+	// The more uneven the light, the more of it is lifted with the ink.
+	uneven := slices.Max(paper.Flat()) - slices.Min(paper.Flat())
+	ink, box := digit(ink, faintest+uneven/10)
 	if !box.In(bounds(grey).Inset(1)) {
-		// The crop is tight, so strokes along the edge passed for shadows.
-		return digit(onEvenPaper(grey))
+		// The crop is tight, and strokes along the edge pass for shadows.
+		return digit(onEvenPaper(grey), faintest)
 	}
 	return ink, box
 }
 
-// onUnevenPaper returns the ink in a picture that may have shadows, or a
-// table around the paper. It wipes out the narrow dark marks, and again the
-// narrow light ones. The smoother result has lost the digit, so is the paper.
-func onUnevenPaper(grey matrix.Dense) matrix.Dense {
-	paper, inverse := wipe(grey), negative(grey)
-	if other := wipe(inverse); roughness(other) < roughness(paper) {
-		grey, paper = inverse, other
-	}
-	ink := matrix.New(grey.Rows(), grey.Cols())
-	ink.Sub(paper, grey)
-	for i, light := range paper.Flat() {
-		// A shadow dims ink and paper alike, so take their ratio. The ¼
-		// keeps the noise in a black shadow from counting as ink.
-		ink.Flat()[i] /= light + 0.25
-	}
-	return ink
-}
-
-// wipe fills in whatever is dark, and narrower than half the picture, with
-// the shade beside it: the light spreads, then the dark spreads back.
-func wipe(grey matrix.Dense) matrix.Dense {
-	width := 1 + longer(bounds(grey))/2
-	return bothWays(grey, func(line []float64) []float64 {
-		light := spread(line, width)
-		dark := spread(invert(light), width)
+// lift takes the dark marks narrower than half the picture off it, and leaves
+// the paper with its shadows and any table around it. The gain is high if
+// those marks are like strokes: much outline for little area.
+func lift(grey matrix.Dense) (ink, paper matrix.Dense, gain float64) {
+	width := 2 + longer(bounds(grey))/2
+	paper = bothWays(grey, func(line []float64) []float64 {
+		// The light spreads, then the dark spreads back from where it is left.
+		dark := spread(invert(spread(line, width)), width)
 		return invert(dark[width-1:][:len(line)])
 	})
+	ink = matrix.New(grey.Rows(), grey.Cols())
+	ink.Sub(paper, grey)
+	before, _ := edges(grey)
+	after, _ := edges(paper)
+	return ink, paper, before - after - 3.25*sum(ink.Flat())/float64(width)
 }
 
 // onEvenPaper returns the ink on paper of one shade: that of most of the edge.

@@ -110,10 +110,10 @@ func reduce(img image.Image, view image.Rectangle, cell int) matrix.Dense {
 			}
 		}
 	}
-	best := channels[0]
-	for _, channel := range channels[1:] {
-		if roughness(channel) > roughness(best) {
-			best = channel
+	best, most := channels[0], 0.0
+	for _, channel := range channels {
+		if _, energy := edges(channel); energy > most {
+			best, most = channel, energy
 		}
 	}
 	return best

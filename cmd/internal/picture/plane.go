@@ -4,6 +4,7 @@ package picture
 
 import (
 	"image"
+	"math"
 	"slices"
 
 	"github.com/backprop-go/backprop/matrix"
@@ -39,17 +40,26 @@ func invert(values []float64) []float64 {
 	return values
 }
 
-// roughness returns the sum of the squared steps between neighbouring pixels.
-func roughness(m matrix.Dense) float64 {
-	sum := 0.0
+// edges returns Σ|∇m| and Σ|∇m|². The first is the length of the outlines in
+// m times their contrast; the second favours the sharp ones over noise.
+func edges(m matrix.Dense) (length, energy float64) {
 	for y := range m.Rows() {
 		row, above := m.Row(y), m.Row(max(y-1, 0))
 		for x, v := range row {
 			dx, dy := v-row[max(x-1, 0)], v-above[x]
-			sum += dx*dx + dy*dy
+			length += math.Sqrt(dx*dx + dy*dy)
+			energy += dx*dx + dy*dy
 		}
 	}
-	return sum
+	return length, energy
+}
+
+func sum(values []float64) float64 {
+	total := 0.0
+	for _, v := range values {
+		total += v
+	}
+	return total
 }
 
 // quantile returns the value that a fraction q of values lie below.
