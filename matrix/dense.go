@@ -88,11 +88,14 @@ func (e rowError) Error() string {
 // Flat returns all the elements, row by row, sharing m's numbers.
 // It panics on a ColRange whose rows do not lie end to end.
 func (m Dense) Flat() []float64 {
-	if len(m.data) != m.rows*m.cols {
+	if !m.whole() {
 		panic(fmt.Sprintf("matrix: Flat: %s is only part of %d×%d", m.Shape(), m.rows, m.stride))
 	}
 	return m.data
 }
+
+// whole reports whether m's rows lie end to end.
+func (m Dense) whole() bool { return len(m.data) == m.rows*m.cols }
 
 // RowRange returns rows from..to-1, sharing m's numbers.
 func (m Dense) RowRange(from, to int) Dense { return m.window(from, to, 0, m.cols) }

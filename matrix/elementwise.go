@@ -16,6 +16,10 @@ func mustMatch(operation string, a, b Dense) {
 // Copy sets m = a.
 func (m Dense) Copy(a Dense) {
 	mustMatch("Copy", m, a)
+	if m.whole() && a.whole() {
+		copy(m.data, a.data)
+		return
+	}
 	for i := range m.rows {
 		copy(m.Row(i), a.Row(i))
 	}
@@ -36,6 +40,10 @@ func (m Dense) Transpose(a Dense) {
 func (m Dense) Sub(a, b Dense) {
 	mustMatch("Sub", a, b)
 	mustMatch("Sub", m, a)
+	if m.whole() && a.whole() && b.whole() { // one long row is quicker than many short ones
+		n := len(m.data)
+		m, a, b = FromSlice(1, n, m.data), FromSlice(1, n, a.data), FromSlice(1, n, b.data)
+	}
 	for i := range m.rows {
 		row, a, b := m.Row(i), a.Row(i), b.Row(i)
 		for j := range row {
@@ -78,9 +86,12 @@ func (m Dense) SumSquares() float64 {
 
 // ColMeans returns the mean of each column.
 func (m Dense) ColMeans() []float64 {
-	means := New(1, m.cols)
+	means := make([]float64, m.cols)
 	for i := range m.rows {
-		means.AddScaled(1/float64(m.rows), m.RowRange(i, i+1))
+		for j, v := range m.Row(i) {
+			means[j] += v
+		}
 	}
-	return means.data
+	FromSlice(1, m.cols, means).Scale(1 / float64(m.rows))
+	return means
 }

@@ -16,7 +16,7 @@ func addProduct(c Dense, a strided, b Dense) {
 
 const (
 	tileRows  = 5
-	tileDepth = 200 // rows of b that stay in the fastest cache
+	tileDepth = 100 // rows of b that stay in the fastest cache
 )
 
 // A tile is a part of c += a·b that is five rows high and two vectors wide.

@@ -6,9 +6,7 @@ package matrix
 func (m Dense) Mul(a, b Dense) {
 	must(a.cols == b.rows, "Mul", a, b)
 	mustMatch("Mul", m, Dense{rows: a.rows, cols: b.cols})
-	for i := range m.rows {
-		clear(m.Row(i))
-	}
+	m.setRows(nil)
 	addProduct(m, strided{a.data, a.stride, 1}, b)
 }
 
@@ -17,9 +15,7 @@ func (m Dense) Mul(a, b Dense) {
 func (m Dense) MulBiased(a, b Dense) {
 	must(1+a.cols == b.rows, "MulBiased", a, b)
 	mustMatch("MulBiased", m, Dense{rows: a.rows, cols: b.cols})
-	for i := range m.rows {
-		copy(m.Row(i), b.Row(0))
-	}
+	m.setRows(b.Row(0))
 	addProduct(m, strided{a.data, a.stride, 1}, b.RowRange(1, b.rows))
 }
 
@@ -31,6 +27,19 @@ func (m Dense) AddTMulBiased(a, b Dense) {
 	ones := Dense{rows: b.rows, cols: 1, stride: 0, data: []float64{1}} // every row is the same 1
 	addProduct(m.ColRange(0, 1), aT, ones)
 	addProduct(m.ColRange(1, m.cols), aT, b)
+}
+
+// setRows makes every row of m a copy of row, or zero if row is nil.
+// It doubles the finished part each time, as rows may be very short.
+func (m Dense) setRows(row []float64) {
+	if m.rows > 0 {
+		clear(m.Row(0))
+		copy(m.Row(0), row)
+	}
+	for done := 1; done < m.rows; done *= 2 {
+		more := min(done, m.rows-done)
+		m.RowRange(done, done+more).Copy(m.RowRange(0, more))
+	}
 }
 
 // strided is a matrix with element (i, p) at data[i*down + p*across].

@@ -77,14 +77,12 @@ func timesSlope(delta, a matrix.Dense) {
 // product can be cashed in long before it would underflow.
 func crossEntropy(z, h, y matrix.Dense) float64 {
 	sum, product := 0.0, 1.0
-	for i := range y.Rows() {
-		z, h := z.Row(i), h.Row(i)
-		for k, y := range y.Row(i) {
-			sum += max(z[k], 0) - y*z[k]
-			product *= max(h[k], 1-h[k])
-			if product < 1e-200 {
-				sum, product = sum-math.Log(product), 1
-			}
+	hs, ys := h.Flat(), y.Flat()
+	for i, z := range z.Flat() {
+		sum += (z+math.Abs(z))/2 - ys[i]*z   // max(z, 0) − yz
+		product *= 0.5 + math.Abs(hs[i]-0.5) // max(h, 1−h)
+		if product < 1e-200 {
+			sum, product = sum-math.Log(product), 1
 		}
 	}
 	return sum - math.Log(product)
