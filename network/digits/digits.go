@@ -17,6 +17,7 @@ import (
 	"embed"
 	"io"
 
+	"github.com/backprop-go/backprop/mat5"
 	"github.com/backprop-go/backprop/matrix"
 )
 
@@ -27,7 +28,7 @@ const (
 	RawSide  = 28 // of an MNIST image
 )
 
-//go:embed data/*.gz
+//go:embed data/*.gz data/weights.mat
 var files embed.FS
 
 // Training returns the course's 5000 examples, one a row, and their classes.
@@ -35,6 +36,16 @@ func Training() (x matrix.Dense, classes []int) { return load("train", 5000) }
 
 // Test returns MNIST's 10,000 test examples, one a row, and their classes.
 func Test() (x matrix.Dense, classes []int) { return load("t10k", 10000) }
+
+// Weights returns Θ⁽¹⁾ (25×401) and Θ⁽²⁾ (10×26), which this project trained on
+// the 5000 examples at λ = 1. They are not the course's weights.
+func Weights() []matrix.Dense {
+	var thetas []matrix.Dense
+	for _, v := range must(mat5.Read(bytes.NewReader(must(files.ReadFile("data/weights.mat"))))) {
+		thetas = append(thetas, must(v.Matrix()))
+	}
+	return thetas
+}
 
 // Digit returns the digit that a class stands for.
 func Digit(class int) int { return (class + 1) % Classes }
