@@ -1,7 +1,6 @@
 package mat5
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"io/fs"
@@ -12,24 +11,6 @@ import (
 	"strings"
 	"testing"
 )
-
-func load(t testing.TB, path string) []byte {
-	t.Helper()
-	data, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return data
-}
-
-func parse(t testing.TB, data []byte) File {
-	t.Helper()
-	file, err := Read(bytes.NewReader(data))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return file
-}
 
 // expectedVar is what SciPy, Octave and matdump agree that a variable holds.
 type expectedVar struct {
@@ -120,19 +101,5 @@ func textsDecode(t *testing.T, a *Array) {
 	}
 	for _, cell := range a.Cells {
 		textsDecode(t, cell)
-	}
-}
-
-// refused checks that data gives an error of type E that has all the words.
-func refused[E error](t *testing.T, data []byte, words ...string) {
-	t.Helper()
-	_, err := Read(bytes.NewReader(data))
-	if !errors.As(err, new(E)) {
-		t.Fatalf("error %v, want a %T", err, *new(E))
-	}
-	for _, word := range words {
-		if word == "" || !strings.Contains(err.Error(), word) {
-			t.Errorf("error %q lacks %q", err, word)
-		}
 	}
 }

@@ -37,6 +37,15 @@ func (d *decoder) tag() (kind dataType, size int64) {
 	return kind, size
 }
 
+// nextKind returns the type of the next element, without reading its tag.
+func (d *decoder) nextKind() dataType {
+	d.skip(d.next - d.pos)
+	if b, err := d.in.Peek(4); err == nil {
+		return dataType(d.order.Uint32(b) & 0xffff)
+	}
+	return 0 // tag will meet the error
+}
+
 func (d *decoder) word() uint32 {
 	if b := d.take(4); b != nil {
 		return d.order.Uint32(b)

@@ -63,12 +63,13 @@ const (
 
 // classes is indexed by that low byte.
 var classes = [...]Class{
-	1: Cell, Struct, Object, Char, sparseCode: Double,
+	1: Cell, Struct, Object, Char, sparse,
 	Double, Single, Int8, Uint8, Int16, Uint16, Int32, Uint32, Int64, Uint64,
 	Function, Opaque,
 }
 
-const sparseCode = 5
+// sparse is a class to the format, but to users a kind of Double or Logical.
+const sparse Class = "sparse"
 
 // identify returns the byte order of the file that begins with head, or says
 // what the file is if it is not of version 5.

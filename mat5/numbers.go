@@ -76,9 +76,3 @@ func (n *numbers) decimal(k int) string {
 	}
 	return strconv.FormatUint(word, 10)
 }
-
-// first returns the first count numbers.
-func (n numbers) first(count int) numbers {
-	n.len = count
-	return n
-}

@@ -21,7 +21,8 @@ func Read(r io.ReadSeeker) (File, error) {
 	// A few compressed megabytes can hold gigabytes, so the limits are checked
 	// before any number is kept, and as far as possible before it is inflated.
 	d.walk(skim)
-	if d.unseen > harmless {
+	if d.numberCount+d.unseen > MaxNumbers || d.cellCount+d.unseen/8 > maxCells {
+		// The unseen bytes could hold too much: a number takes 1, a cell 8.
 		d.walk(survey)
 	}
 	file := d.walk(keep)
@@ -40,15 +41,13 @@ const (
 	keep               // read everything
 )
 
-// harmless is a size in bytes too small to hold too many cells.
-const harmless = 8 * maxCells
-
 type decoder struct {
 	source    io.ReadSeeker
 	size      int64 // of source
 	subsystem int64 // where the element begins that is no variable
 	order     binary.ByteOrder
-	err       error // the first
+	empty     *Array // stands for every [] that is written as a bare tag
+	err       error  // the first
 
 	// Buffers serve one variable after another:
 	// source → file → [limited → packed → inflater → unpacked] = in.
@@ -56,9 +55,11 @@ type decoder struct {
 	limited                    io.LimitedReader
 	inflater                   io.Reader
 
-	pass               pass
-	numberCount, cells int64 // met in this pass
-	unseen             int64 // bytes whose headers a skim did not reach
+	pass                   pass
+	numberCount, cellCount int64 // met in this pass
+	unseen                 int64 // bytes whose headers a skim did not reach
+
+	scratch [maxDepth + 1]Array // for the passes that keep nothing
 
 	name           string // of the current variable
 	start          int64  // its place in source
@@ -70,7 +71,8 @@ func newDecoder(r io.ReadSeeker) (*decoder, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &decoder{source: r, size: size, file: bufio.NewReader(r), packed: bufio.NewReader(nil), unpacked: bufio.NewReader(nil)}
+	d := &decoder{source: r, size: size, empty: newArray(Double, miDOUBLE, 0, 0, nil)}
+	d.file, d.packed, d.unpacked = bufio.NewReader(r), bufio.NewReader(nil), bufio.NewReader(nil)
 	if _, err := r.Seek(0, io.SeekStart); err != nil {
 		return nil, err
 	}
@@ -87,7 +89,7 @@ func newDecoder(r io.ReadSeeker) (*decoder, error) {
 
 // walk makes one pass, and returns the variables if it is the last.
 func (d *decoder) walk(p pass) File {
-	d.pass, d.numberCount, d.cells = p, 0, 0
+	d.pass, d.numberCount, d.cellCount = p, 0, 0
 	var file File
 	for d.start = headerSize; d.start < d.size && d.err == nil; {
 		d.seek()
@@ -122,8 +124,7 @@ func (d *decoder) variable(kind dataType, size int64) *Array {
 		kind, size = d.tag()
 	}
 	d.count(0, 1)
-	a := new(Array)
-	d.array(a, kind, size, 0)
+	a := d.array(kind, size, 0)
 	if compressed && d.keeping() && !a.Class.skipped() {
 		d.checksum()
 	}
@@ -164,9 +165,9 @@ func (d *decoder) count(numbers, cells int64) {
 	if numbers > MaxNumbers-d.numberCount {
 		d.beyond(MaxNumbers, "numbers in a file")
 	}
-	if cells > maxCells-d.cells {
+	if cells > maxCells-d.cellCount {
 		d.beyond(maxCells, "cells and fields in a file")
 	}
 	d.numberCount += numbers
-	d.cells += cells
+	d.cellCount += cells
 }

@@ -6,23 +6,27 @@ import (
 	"slices"
 )
 
-// array fills a from the element whose tag was just read, which lies inside
-// depth cells and structs.
-func (d *decoder) array(a *Array, kind dataType, size int64, depth int) {
+// array reads the element whose tag was just read, which lies inside depth
+// cells and structs.
+func (d *decoder) array(kind dataType, size int64, depth int) *Array {
 	if kind != miMATRIX {
 		d.damaged("an element of type %d stands where an array belongs", kind)
 	}
 	if depth > maxDepth {
 		d.beyond(maxDepth, "levels of nesting")
 	}
-	if size == 0 { // the short way to write []
-		*a = Array{Class: Double, Dims: append(a.Dims[:0], 0, 0), parts: append(a.parts[:0], numbers{kind: miDOUBLE})}
-		return
+	if size == 0 || d.err != nil {
+		return d.empty
 	}
-	outer, after := d.end, d.next
+	a := &d.scratch[depth]
+	if d.keeping() {
+		a = new(Array)
+	}
+	outer := d.end
 	d.end, d.next = d.pos+size, d.pos
 	d.header(a, depth)
-	switch nested := a.Class == Cell || a.Class == Struct; {
+	nested := a.Class == Cell || a.Class == Struct
+	switch {
 	case d.err != nil, a.Class.skipped():
 	case !nested && !a.Sparse:
 		d.dense(a, depth)
@@ -37,7 +41,13 @@ func (d *decoder) array(a *Array, kind dataType, size int64, depth int) {
 	default:
 		d.sparse(a)
 	}
-	d.end, d.next = outer, after
+	// Octave claims 4 bytes too many for a text such as ['ab'; 'cd'] and for
+	// what contains it, so those end where their last element does.
+	if a.Class != Char && !nested {
+		d.next = padded(d.end)
+	}
+	d.end = outer
+	return a
 }
 
 // skipped reports whether the contents of c are private to MATLAB.
@@ -56,7 +66,10 @@ func (d *decoder) header(a *Array, depth int) {
 		d.damaged("there is no class %d", code)
 		return
 	}
-	*a = Array{Class: classes[code], Sparse: code == sparseCode, Dims: a.Dims[:0], parts: a.parts[:0]}
+	*a = Array{Class: classes[code], Dims: a.Dims[:0], parts: a.parts[:0]}
+	if a.Class == sparse {
+		a.Class, a.Sparse = Double, true
+	}
 	if a.Class.Numeric() {
 		a.Complex = word&complexFlag != 0
 		if word&logicalFlag != 0 {
@@ -74,6 +87,11 @@ func (d *decoder) header(a *Array, depth int) {
 	}
 	if a.Class == Opaque || a.Class == Object {
 		a.ClassName = cString(d.short())
+	}
+	// Octave labels a sparse logical array as dense. Its row numbers, where
+	// bytes should be, give it away.
+	if a.Class == Logical && classes[code] == Uint8 && d.nextKind() == miINT32 {
+		a.Sparse = true
 	}
 }
 
@@ -113,7 +131,11 @@ func (a *Array) valueParts() int {
 // dense reads the values of a numeric array or a text.
 func (d *decoder) dense(a *Array, depth int) {
 	n := a.Len()
-	d.count(int64(times(n, a.valueParts())), 0)
+	total := int64(times(n, a.valueParts()))
+	d.count(total, 0)
+	if size := d.end - d.pos; size > 8*total+maxLabel {
+		d.damaged("a %s claims %d bytes", a.Describe(), size)
+	}
 	if depth == 0 && d.pass != keep {
 		return
 	}
@@ -138,13 +160,15 @@ func (d *decoder) countCells(a *Array) int {
 		return a.Len()
 	}
 	// The names come as one block, each padded to the same length.
-	d.tag()
-	length := int64(d.word())
+	var length int64
+	if word := d.short(); len(word) == 4 {
+		length = int64(d.order.Uint32(word))
+	}
 	_, size := d.tag()
-	fields := int(min(size/max(length, 1), maxCells+1))
-	if size != int64(fields)*length && fields <= maxCells {
+	if size > 0 && (length == 0 || size%length != 0) {
 		d.damaged("%d bytes are no list of field names of %d bytes each", size, length)
 	}
+	fields := int(min(size/max(length, 1), maxCells+1))
 	d.count(0, int64(times(max(a.Len(), 1), fields)))
 	for len(a.Fields) < fields && d.keeping() {
 		a.Fields = append(a.Fields, cString(d.take(length)))
@@ -154,13 +178,10 @@ func (d *decoder) countCells(a *Array) int {
 
 // contents reads the arrays inside a cell array or a struct.
 func (d *decoder) contents(a *Array, depth int) {
-	cell := new(Array) // a survey uses this one over and over
 	for left := d.countCells(a); left > 0 && d.err == nil; left-- {
-		if d.keeping() {
-			cell = new(Array)
+		kind, size := d.tag()
+		if cell := d.array(kind, size, depth+1); d.keeping() {
 			a.Cells = append(a.Cells, cell)
 		}
-		kind, size := d.tag()
-		d.array(cell, kind, size, depth+1)
 	}
 }

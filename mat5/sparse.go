@@ -29,7 +29,7 @@ func (d *decoder) sparse(a *Array) {
 	if d.keeping() {
 		used = d.checkIndices(a, &rows, &starts)
 	}
-	a.parts = []numbers{rows.first(used), starts}
+	a.parts = append(a.parts, rows, starts)
 	for range a.valueParts() {
 		kind, size := d.tag()
 		if a.Class == Logical && (size == int64(used) || size == int64(rows.len)) {
@@ -39,19 +39,20 @@ func (d *decoder) sparse(a *Array) {
 		if values.len < used {
 			d.damaged("a sparse array has %d values for %d places", values.len, used)
 		}
-		a.parts = append(a.parts, values.first(used))
+		values.len = used
+		a.parts = append(a.parts, values)
 	}
 }
 
 // checkIndices makes sure that every entry lies inside a, and returns how many
 // there are. The file may hold spare room after them.
 func (d *decoder) checkIndices(a *Array, rows, starts *numbers) int {
-	if len(a.Dims) != 2 || starts.len-1 != a.Dims[1] || starts.at(0) != 0 {
+	if len(a.Dims) != 2 || starts.len <= a.Dims[1] || starts.at(0) != 0 {
 		d.damaged("a sparse array's column starts do not fit %s", a.Shape())
 		return 0
 	}
 	used := 0
-	for j := range starts.len {
+	for j := range a.Dims[1] + 1 {
 		start := starts.at(j)
 		if !(float64(used) <= start && start <= float64(rows.len)) {
 			d.damaged("a sparse array's column starts are out of order")

@@ -8,13 +8,17 @@ import (
 
 // NewText returns s as one row of class Char.
 func NewText(s string) *Array {
-	// Programs disagree on whether a character beyond U+FFFF counts as one
-	// element or two, except in UTF-32.
-	runes, kind := []rune(s), miUTF16
-	if len(utf16.Encode(runes)) > len(runes) {
-		kind = miUTF32
+	runes := []rune(s)
+	if len(utf16.Encode(runes)) == len(runes) {
+		return newArray(Char, miUTF16, min(len(runes), 1), len(runes), func(k int) uint64 { return uint64(runes[k]) })
 	}
-	return newArray(Char, kind, min(len(runes), 1), len(runes), func(k int) uint64 { return uint64(runes[k]) })
+	// Beyond U+FFFF only UTF-8 is read by all. Octave takes the length for a
+	// count of bytes, and SciPy and matio for a count of characters, so zeros
+	// after the text make up the difference.
+	s = string(runes)
+	filled := s + strings.Repeat("\x00", len(s)-len(runes))
+	part := newNumbers(miUTF8, len(filled), func(k int) uint64 { return uint64(filled[k]) })
+	return &Array{Class: Char, Dims: []int{1, len(s)}, parts: []numbers{part}}
 }
 
 // NewTexts returns a Cell of one column that holds the texts.
@@ -56,6 +60,9 @@ func (a *Array) rows() ([]string, error) {
 		units[k] = rune(stored.at(k))
 	}
 	if a.Dims[0] == 1 {
+		for len(units) > a.Len() && units[len(units)-1] == 0 { // see NewText
+			units = units[:len(units)-1]
+		}
 		return []string{decode(kind, units)}, nil
 	}
 	// The rows are interleaved, so it matters what the dimensions count: the

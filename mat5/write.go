@@ -13,7 +13,8 @@ import (
 )
 
 // Write writes f as a MAT-file, like "save -v7" if compress is set and like
-// "save -v6" if not. The same variables always give the same bytes.
+// "save -v6" if not. It writes dense numbers, texts and cell arrays. The same
+// variables always give the same bytes.
 func Write(w io.Writer, f File, compress bool) error {
 	identifier := regexp.MustCompile(`^[A-Za-z]\w{0,62}$`)
 	elements := make([]element, len(f))
@@ -51,12 +52,13 @@ func bytesElement(kind dataType, b []byte) element {
 	return element{kind: kind, size: int64(len(b)), chunks: [][]byte{b}}
 }
 
-func wordsElement(kind dataType, words ...int) element {
+// words returns the values as 32-bit integers.
+func words(values ...int) []byte {
 	var b []byte
-	for _, word := range words {
-		b = binary.LittleEndian.AppendUint32(b, uint32(word))
+	for _, v := range values {
+		b = binary.LittleEndian.AppendUint32(b, uint32(v))
 	}
-	return bytesElement(kind, b)
+	return b
 }
 
 // encode returns the element for a, which lies inside depth cells and structs.
@@ -64,19 +66,16 @@ func encode(a *Array, name string, depth int) (element, error) {
 	if err := writable(a, depth); err != nil {
 		return element{}, err
 	}
-	flags := sparseCode + 1 + slices.Index(classes[sparseCode+1:], a.Class)
-	switch a.Class {
-	case Cell, Char:
-		flags = slices.Index(classes[:], a.Class)
-	case Logical:
+	flags := slices.Index(classes[:], a.Class)
+	if a.Class == Logical {
 		flags = slices.Index(classes[:], Uint8) | logicalFlag
 	}
 	if a.Complex {
 		flags |= complexFlag
 	}
 	e := element{kind: miMATRIX, inner: []element{
-		wordsElement(miUINT32, flags, 0),
-		wordsElement(miINT32, a.Dims...),
+		bytesElement(miUINT32, words(flags, 0)),
+		bytesElement(miINT32, words(a.Dims...)),
 		bytesElement(miINT8, []byte(name)),
 	}}
 	for _, part := range a.parts {
@@ -101,8 +100,8 @@ func encode(a *Array, name string, depth int) (element, error) {
 // writable returns an error unless Write can express a.
 func writable(a *Array, depth int) error {
 	switch {
-	case a == nil:
-		return UnsupportedError("lacks a value")
+	case a == nil || len(a.Dims) < 2 && a.Class != Opaque:
+		return UnsupportedError("lacks a value or its dimensions")
 	case depth > maxDepth:
 		return UnsupportedError(fmt.Sprintf("passes the limit of %d levels of nesting", maxDepth))
 	case a.Class == Cell && len(a.Cells) == a.Len():
@@ -116,7 +115,7 @@ func writable(a *Array, depth int) error {
 
 // writeTo leaves errors to w, which remembers them or has none.
 func (e element) writeTo(w io.Writer) {
-	w.Write(wordsElement(0, int(e.kind), int(e.size)).chunks[0])
+	w.Write(words(int(e.kind), int(e.size)))
 	for _, chunk := range e.chunks {
 		w.Write(chunk)
 	}
