@@ -13,7 +13,11 @@ import (
 var commands = []struct {
 	name, summary string
 	run           cli.Command
-}{}
+}{
+	{"info", "list the variables of a MAT-file", runInfo},
+	{"trace", "print every value of backpropagation, under its equation", runTrace},
+	{"verify", "find the first wrong value in your own backpropagation", runVerify},
+}
 
 func main() { cli.Main("backprop", dispatch) }
 
