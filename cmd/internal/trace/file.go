@@ -1,0 +1,134 @@
+package trace
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/backprop-go/backprop/cmd/internal/matfile"
+	"github.com/backprop-go/backprop/mat5"
+	"github.com/backprop-go/backprop/matrix"
+	"github.com/backprop-go/backprop/network"
+)
+
+// LossName is the variable that says which cost a file is about.
+const LossName = "loss"
+
+var losses = []string{network.CrossEntropy: "cross-entropy", network.SquaredError: "squared-error"}
+
+type variable struct {
+	name string
+	matrix.Dense
+}
+
+// ThetaName returns the name of the weights Net.Theta[l].
+func ThetaName(l int) string { return fmt.Sprint("Theta", l+1) }
+
+// inputs returns what the trace started from. As in the course, y counts
+// classes from 1, and is 0 or 1 for a single output unit.
+func (t *Trace) inputs() []variable {
+	y := t.Y
+	if t.Y.Cols() > 1 {
+		y = matrix.New(t.Y.Rows(), 1)
+		for i := range y.Rows() {
+			y.Set(i, 0, float64(1+slices.Index(t.Y.Row(i), 1)))
+		}
+	}
+	inputs := []variable{{"X", t.X}, {"y", y}, {"lambda", scalar(t.Lambda)}}
+	for l, theta := range t.Net.Theta {
+		inputs = append(inputs, variable{ThetaName(l), theta})
+	}
+	return inputs
+}
+
+// variables returns the numbers that a file holds.
+func (t *Trace) variables() []variable {
+	all := t.inputs()
+	for _, step := range t.Steps() {
+		if step.Saved() {
+			all = append(all, variable{step.Name(), t.Value(step)})
+		}
+	}
+	return all
+}
+
+func isJSON(path string) bool { return strings.EqualFold(filepath.Ext(path), ".json") }
+
+// Write writes JSON if the name path ends in .json, and else a MAT-file.
+func (t *Trace) Write(w io.Writer, path string) error {
+	if isJSON(path) {
+		return t.writeJSON(w)
+	}
+	file := mat5.File{{Name: LossName, Array: mat5.NewText(losses[t.Net.Loss])}}
+	for _, v := range t.variables() {
+		file = append(file, mat5.Var{Name: v.name, Array: mat5.NewMatrix(v.Dense)})
+	}
+	return mat5.Write(w, file, false)
+}
+
+// A File is a trace that someone saved. It may hold much else, so a variable
+// is decoded only on request.
+type File struct {
+	Names  []string
+	Matrix func(name string) (matrix.Dense, error)
+	text   func(name string) string // or "" for anything else
+}
+
+// Read reads JSON if path ends in .json, and else a MAT-file.
+func Read(path string) (File, error) {
+	if !isJSON(path) {
+		return readMAT(path)
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return File{}, err
+	}
+	file, err := readJSON(data)
+	if err != nil {
+		return File{}, fmt.Errorf("%s: %w", path, err)
+	}
+	return file, nil
+}
+
+func readMAT(path string) (File, error) {
+	vars, err := matfile.Read(path)
+	if errors.Is(err, mat5.ErrNotMAT) {
+		return File{}, fmt.Errorf("%w; if it is JSON, end its name in .json", err)
+	}
+	file := File{
+		Matrix: func(name string) (matrix.Dense, error) {
+			array, _ := vars.Find(name)
+			m, err := array.Matrix()
+			if err != nil {
+				return m, fmt.Errorf("%s %w", name, err)
+			}
+			return m, nil
+		},
+		text: func(name string) string {
+			array, _ := vars.Find(name)
+			texts, _ := array.Strings()
+			return strings.Join(texts, "")
+		},
+	}
+	for _, v := range vars {
+		file.Names = append(file.Names, v.Name)
+	}
+	return file, err
+}
+
+// Loss returns the loss that the file names, and whether it names one. A
+// number under that name is just another of the user's variables.
+func (f File) Loss() (loss network.Loss, named bool, err error) {
+	if !slices.Contains(f.Names, LossName) || f.text(LossName) == "" {
+		return network.CrossEntropy, false, nil
+	}
+	text := f.text(LossName)
+	if at := slices.Index(losses, text); at >= 0 {
+		return network.Loss(at), true, nil
+	}
+	return 0, false, fmt.Errorf("%s is %.40q; make it one of %q", LossName, text, losses)
+}
