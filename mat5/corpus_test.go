@@ -37,11 +37,11 @@ func TestCorpus(t *testing.T) {
 	}
 	refusals := map[string]string{"v4": "version 4", "v7.3": "version 7.3", "octave-text": "Octave's text", "octave-binary": "Octave's binary"}
 	for name, want := range corpus {
+		data := load(t, folder+name)
+		if testing.Short() && len(data) > 100_000 {
+			continue
+		}
 		t.Run(name, func(t *testing.T) {
-			data := load(t, folder+name)
-			if testing.Short() && len(data) > 100_000 {
-				return
-			}
 			if want.Format != "v5" {
 				refused[UnsupportedError](t, data, refusals[want.Format], "save -v7")
 				return

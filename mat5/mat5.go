@@ -27,7 +27,7 @@ import (
 const MaxNumbers = 1 << (24 + bits.UintSize/16)
 
 const (
-	maxCells = 1 << 22 // variables, cells and fields in a file
+	maxCells = 1 << 22 // cells and fields in a file
 	maxDepth = 64      // cells and structs around an array
 	maxLabel = 1 << 10 // bytes in a name or a list of dimensions
 )

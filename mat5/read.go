@@ -123,7 +123,6 @@ func (d *decoder) variable(kind dataType, size int64) *Array {
 		d.inflate(size)
 		kind, size = d.tag()
 	}
-	d.count(0, 1)
 	a := d.array(kind, size, 0)
 	if compressed && d.keeping() && !a.Class.skipped() {
 		d.checksum()
