@@ -11,6 +11,7 @@
 package cg
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -25,6 +26,7 @@ type Options struct {
 	Iterations int     // the most to run; 0 means no limit
 	Target     float64 // stop at a cost this low; 0 means no target
 	Steepest   bool    // take β = 0: steepest descent
+	C2         float64 // c₂ in (16), below ½; 0 means 0.1. More takes rougher, cheaper steps.
 
 	// Precondition, if set, stores p = P·grad for a fixed matrix P that is
 	// symmetric and positive definite. The closer P is to the inverse of the
@@ -126,7 +128,7 @@ func Minimize(ctx context.Context, f Func, start []float64, opt Options) Result 
 		if fall == 0 {
 			step = 1 / math.Sqrt(dot(d, d))
 		}
-		t, ok := lineSearch(along, trial{0, cost, slope}, step)
+		t, ok := lineSearch(along, trial{0, cost, slope}, step, cmp.Or(opt.C2, 0.1))
 		if !ok {
 			if fall == 0 {
 				return Result{best, NoProgress}

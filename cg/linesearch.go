@@ -4,8 +4,7 @@ import "math"
 
 const (
 	c1        = 1e-4 // in (15)
-	c2        = 0.1  // in (16)
-	maxTrials = 40
+	maxTrials = 50
 )
 
 // A trial is the function seen along a line: φ(α) = f(x + αd).
@@ -23,7 +22,7 @@ func (t trial) finite() bool { return math.Abs(t.cost)+math.Abs(t.slope) < math.
 //
 // lo is the best trial so far, and hi is a trial that lies beyond a minimum,
 // as seen from lo. Until there is a hi the steps grow; then they close in.
-func lineSearch(phi func(step float64) trial, start trial, step float64) (trial, bool) {
+func lineSearch(phi func(step float64) trial, start trial, step, c2 float64) (trial, bool) {
 	if !start.finite() || start.slope >= 0 {
 		return start, false
 	}
@@ -66,14 +65,14 @@ func extrapolate(a, b trial) float64 {
 	return a.step + min(max(s, 1.1), 10)*(b.step-a.step)
 }
 
-// interpolate picks a step between lo and hi. It keeps clear of both, so that
-// the interval shrinks whatever the function does.
+// interpolate picks a step between lo and hi. It stays in the better half,
+// and clear of lo, so that the interval shrinks whatever the function does.
 func interpolate(lo, hi trial) float64 {
 	s := cubicMinimum(lo, hi)
 	if math.IsNaN(s) { // the function is not finite at hi: back well away
 		s = 0.25
 	}
-	return lo.step + min(max(s, 0.05), 0.95)*(hi.step-lo.step)
+	return lo.step + min(max(s, 0.1), 0.5)*(hi.step-lo.step)
 }
 
 // cubicMinimum fits a cubic to the costs and slopes at a and b, and returns

@@ -43,6 +43,7 @@ func (n *Network) Train(ctx context.Context, x, y matrix.Dense, opt Options) (cg
 		Iterations: opt.Iterations,
 		Target:     opt.TargetCost,
 		Steepest:   opt.Method == Steepest,
+		C2:         0.25, // on networks, rough steps cost fewer evaluations in all
 		Report:     opt.Report,
 	}
 	if opt.Method == CentredCG {
