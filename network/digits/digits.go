@@ -28,6 +28,10 @@ const (
 	RawSide  = 28 // of an MNIST image
 )
 
+// CourseWeightsURL is where the course publishes its own trained weights.
+// They have no licence, so they are not embedded, and nothing here fetches them.
+const CourseWeightsURL = "https://raw.githubusercontent.com/fredqi/fredqi.github.io/c99b51c42e74e972795e02418adaf981ce0310be/teaching/PRML/PRML_NN_weights.mat"
+
 //go:embed data/*.gz data/weights.mat
 var files embed.FS
 

@@ -1,0 +1,64 @@
+package network_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/backprop-go/backprop/network"
+)
+
+func BenchmarkEvaluation(b *testing.B) {
+	cases := []struct {
+		m     int
+		sizes []int
+	}{
+		{768, []int{8, 8, 1}},
+		{5000, []int{400, 25, 10}},
+		{60000, []int{400, 25, 10}},
+		{4000, []int{1899, 16, 1}},
+		{10000, []int{784, 100, 50, 10}},
+	}
+	for _, c := range cases {
+		b.Run(fmt.Sprint(c.m, c.sizes), func(b *testing.B) {
+			net, x, y := randomProblem(b, 1, c.m, c.sizes...)
+			objective, grad := net.Objective(x, y, 1), make([]float64, len(net.Weights))
+			b.ReportAllocs()
+			for b.Loop() {
+				objective(net.Weights, grad)
+			}
+		})
+	}
+}
+
+func BenchmarkLoops(b *testing.B) {
+	net, x, y := randomProblem(b, 1, 5000, 400, 25, 10)
+	for b.Loop() {
+		net.Backprop(x, y, 1)
+	}
+}
+
+func BenchmarkTrain(b *testing.B) {
+	x, classes := trainingDigits()
+	net := newNetwork(b, 400, 25, 10)
+	b.ReportAllocs()
+	for b.Loop() {
+		net.Randomize(1)
+		result, err := net.Train(b.Context(), x, net.Targets(classes), network.Options{Lambda: 1, TargetCost: 0.313})
+		if err != nil {
+			b.Fatal(err)
+		}
+		b.ReportMetric(float64(result.Evaluations), "evaluations")
+	}
+}
+
+func BenchmarkPredict(b *testing.B) {
+	net := embeddedWeights(b)
+	x, _ := testDigits()
+	for _, m := range []int{1, 10000} {
+		b.Run(fmt.Sprint(m), func(b *testing.B) {
+			for b.Loop() {
+				net.Predict(x.RowRange(0, m))
+			}
+		})
+	}
+}
