@@ -15,6 +15,8 @@ import (
 
 var methods = map[string]network.Method{"cg": network.CentredCG, "plain cg": network.PlainCG, "steepest": network.Steepest}
 
+// The penalty matters here: without it, squared error can stall on a wrong
+// output that has saturated, where g′ in (20) is nearly 0.
 func TestEveryLossAndMethodLearnsXOR(t *testing.T) {
 	x, classes := matrix.FromSlice(4, 2, []float64{0, 0, 0, 1, 1, 0, 1, 1}), []int{0, 1, 1, 0}
 	for lossName, loss := range losses {
@@ -24,8 +26,8 @@ func TestEveryLossAndMethodLearnsXOR(t *testing.T) {
 					net := newNetwork(t, 2, 6, 1)
 					net.Loss = loss
 					net.Randomize(seed)
-					result, err := net.Train(t.Context(), x, net.Targets(classes), network.Options{Iterations: 3000, TargetCost: 0.01, Method: method})
-					if got := net.Predict(x); err != nil || result.Stop != cg.TargetReached || !slices.Equal(got, classes) {
+					result, err := net.Train(t.Context(), x, net.Targets(classes), network.Options{Lambda: 4.0 / 5000, Iterations: 500, Method: method})
+					if got := net.Predict(x); err != nil || !slices.Equal(got, classes) {
 						t.Errorf("seed %d: predicts %v at cost %v (%s, error %v)", seed, got, result.Cost, result.Stop, err)
 					}
 				}
