@@ -4,6 +4,7 @@ package verify
 
 import (
 	"fmt"
+	"iter"
 	"math"
 
 	"github.com/backprop-go/backprop/cmd/internal/trace"
@@ -36,13 +37,18 @@ type part struct {
 }
 
 func newPart(step trace.Step, theirs matrix.Dense, place func(i, j int) string) part {
-	p := part{step: step, theirs: theirs, place: place}
-	for _, v := range theirs.Flat() {
-		if trace.Finite(v) {
-			p.largest = max(p.largest, math.Abs(v))
+	return part{step: step, theirs: theirs, place: place, largest: largestFinite(theirs)}
+}
+
+func largestFinite(m matrix.Dense) (largest float64) {
+	for i := range m.Rows() {
+		for _, v := range m.Row(i) {
+			if trace.Finite(v) {
+				largest = max(largest, math.Abs(v))
+			}
 		}
 	}
-	return p
+	return largest
 }
 
 func rowAndColumn(i, j int) string { return fmt.Sprintf("row %d, column %d", i+1, j+1) }
@@ -73,7 +79,9 @@ func newClaim(t *trace.Trace, step trace.Step, saved matrix.Dense) claim {
 func perExample(step trace.Step, saved, ours matrix.Dense) (forms []form) {
 	ways := []part{newPart(step, saved, rowAndColumn), newPart(step, transposed(saved), columnAndRow)}
 	for way, p := range ways {
-		p.wide = p.theirs.Cols() == 1+ours.Cols()
+		if p.wide = p.theirs.Cols() == 1+ours.Cols(); p.wide {
+			p.largest = largestFinite(p.theirs.ColRange(1, p.theirs.Cols()))
+		}
 		p.firstRow = ours.Rows() - p.theirs.Rows()
 		switch {
 		case p.theirs.Cols() != ours.Cols() && !p.wide:
@@ -115,7 +123,7 @@ type gap struct {
 }
 
 // gaps yields the gaps between a form and a program, row by row.
-func (f form) gaps(p *program, tol tolerance) func(yield func(gap) bool) {
+func (f form) gaps(p *program, tol tolerance) iter.Seq[gap] {
 	return func(yield func(gap) bool) {
 		for _, part := range f.parts {
 			if part.step.Kind == trace.J && p.lostJ && !trace.Finite(part.theirs.At(0, 0)) {
@@ -146,6 +154,18 @@ func (f form) gaps(p *program, tol tolerance) func(yield func(gap) bool) {
 			}
 		}
 	}
+}
+
+// widestGaps returns the widest gap in each part that has any.
+func (f form) widestGaps(p *program, tol tolerance) (widest []gap) {
+	for g := range f.gaps(p, tol) {
+		if last := len(widest) - 1; last < 0 || widest[last].part.step != g.part.step {
+			widest = append(widest, g)
+		} else if g.size > widest[last].size {
+			widest[last] = g
+		}
+	}
+	return widest
 }
 
 func (f form) fits(p *program, tol tolerance) bool {

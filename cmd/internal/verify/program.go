@@ -26,7 +26,6 @@ type program struct {
 	lastExample bool    // Δ = for Δ +=
 
 	used      *network.Network // the weights as the forward pass used them
-	latest    *trace.Trace     // the latest forward pass of any copy of this program
 	precision precision
 	glance    bool // of Θ⁽¹⁾'s gradient, the costly one, only column 0 is right
 }
@@ -54,36 +53,42 @@ type terms struct {
 // newProgram returns the program that makes no mistake.
 func newProgram(t trace.Trace) *program {
 	right := layer{cost: terms{data: 1, penalty: 1}, grad: terms{data: 1, penalty: 1}}
-	return &program{Trace: t, layers: slices.Repeat([]layer{right}, len(t.Net.Theta)), used: t.Net, latest: &t}
+	return &program{Trace: t, layers: slices.Repeat([]layer{right}, len(t.Net.Theta)), used: t.Net}
 }
 
 func (p *program) m() float64 { return float64(p.X.Rows()) }
 
-// forward runs (3) and (4), unless the latest forward pass was the same.
+// forward runs (3) and (4), if there is a mistake in them. Each is the right
+// pass with other weights, and many are tried, so it takes the matrix form.
 func (p *program) forward() {
-	p.used = copyOf(p.Net)
-	for l, theta := range p.used.Theta {
+	used := copyOf(p.Net)
+	for l, theta := range used.Theta {
 		for i := range theta.Rows() {
-			row := theta.Row(i)
 			if p.layers[l].biasLast {
-				rotate(row, 1)
+				rotate(theta.Row(i), 1)
 			}
 			if p.layers[l].noBias {
-				row[0] = 0
+				theta.Set(i, 0, 0)
 			}
 		}
 		if p.mirrored {
 			theta.Scale(-1)
 		}
 	}
-	if t := p.latest; !slices.Equal(p.used.Weights, t.Net.Weights) {
-		t.Net = p.used
-		t.Forward()
+	if slices.Equal(used.Weights, p.used.Weights) {
+		return
 	}
-	p.Z, p.A = slices.Clone(p.latest.Z), p.latest.A
-	for l := 1; l < len(p.Z) && p.mirrored; l++ {
-		p.Z[l] = clone(p.Z[l])
-		p.Z[l].Scale(-1)
+	p.used, p.Z, p.A = used, slices.Clone(p.Z), slices.Clone(p.A)
+	for l, theta := range used.Theta {
+		alone, _ := network.FromThetas(theta) // part of a network is a network
+		p.Z[l+1] = alone.Logits(p.A[l])
+		p.A[l+1] = clone(p.Z[l+1])
+		for i, z := range p.Z[l+1].Flat() {
+			p.A[l+1].Flat()[i] = network.Sigmoid(z)
+		}
+		if p.mirrored {
+			p.Z[l+1].Scale(-1)
+		}
 	}
 }
 

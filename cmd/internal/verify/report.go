@@ -110,7 +110,7 @@ func (t *trial) formNotes() (notes []string) {
 func (t *trial) untested() (notes []string) {
 	for _, c := range t.claims[:t.agreed] {
 		if !slices.ContainsFunc(t.formOf(c).parts, func(p part) bool { return p.largest > t.tol.of(p) }) {
-			notes = append(notes, c.step.Name()+" is too near 0 to tell much; try other weights")
+			notes = append(notes, c.step.Name()+" is no larger than its rounding error, so it tells little; try other weights")
 		}
 	}
 	if t.lambda == 0 {

@@ -3,6 +3,7 @@ package verify
 // How far a right program's numbers may lie from ours.
 
 import (
+	"maps"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -76,13 +77,28 @@ type tolerance struct {
 
 func (t tolerance) of(p part) float64 { return t.share * (t.relative*p.largest + t.noise[p.step]) }
 
+// forNaming returns the tolerance within which a mistake must give the values
+// that have these gaps. Many a mistake would fit by chance if a value only just
+// differs, or is very noisy. So it must come four times closer than we do, and
+// within a hundred times the precision.
+func (t tolerance) forNaming(gaps []gap) tolerance {
+	strict := tolerance{t.precision, maps.Clone(t.noise), 0}
+	for _, g := range gaps {
+		strict.share = max(strict.share, min(1, g.size/4))
+		strict.noise[g.part.step] = min(t.noise[g.part.step], 100*t.relative*g.part.largest+t.relative/10)
+	}
+	return strict
+}
+
 // newTolerance measures the noise. A value can be far smaller than what it was
 // made from, as the gradient is at a minimum, and then its own size says
 // nothing of its error. So shake the inputs, and see how far each value moves.
 func newTolerance(t *trace.Trace, p precision) (tolerance, error) {
 	tol := tolerance{p, map[trace.Step]float64{}, 1}
 	random := rand.New(rand.NewPCG(1, 1))
-	for range 3 {
+	// In a small network one shake can cancel out, but many cost little.
+	work := float64(t.X.Rows()) * float64(len(t.Net.Weights))
+	for range int(min(2+1e7/work, 16)) {
 		var thetas []matrix.Dense
 		for _, theta := range t.Net.Theta {
 			thetas = append(thetas, p.shake(theta, random))
@@ -101,13 +117,15 @@ func newTolerance(t *trace.Trace, p precision) (tolerance, error) {
 		}
 	}
 
-	// a − y and 1 − a keep the error of a number near 1, however small they are.
-	for _, step := range append(t.Steps(), trace.Step{Kind: trace.A}) {
-		floor := p.relative / 10
-		if step.Kind == trace.Grad {
-			floor *= max(1, trace.Largest(t.A[step.Layer]))
-		}
+	// a − y and 1 − a keep the error of a number near 1, however small they
+	// are. (9) multiplies that error by Θ, and (10) by a.
+	floor := p.relative / 10
+	for _, step := range checkable(t) {
 		tol.noise[step] += floor
+	}
+	for l := len(t.Net.Theta) - 1; l >= 0; l-- {
+		tol.noise[trace.Step{Kind: trace.Grad, Layer: l}] += floor * max(trace.Largest(t.A[l])-1, 0)
+		tol.noise[trace.Step{Kind: trace.Delta, Layer: l}] += floor * max(trace.Largest(t.Net.Theta[l])-1, 0)
 	}
 	tol.noise[trace.Step{Kind: trace.J}] += p.costNoise(t)
 	return tol, nil

@@ -122,7 +122,8 @@ func (t *trial) mistakes() int {
 // diagnose looks for the mistakes that give the user's values.
 func (t *trial) diagnose() {
 	var cost, rest []claim
-	worst, costWrong, restWrong := 0.0, false, false
+	var gaps []gap // the widest in each value that differs
+	costWrong, restWrong := false, false
 	for _, c := range t.claims {
 		if c.forms == nil {
 			return
@@ -133,15 +134,9 @@ func (t *trial) diagnose() {
 		} else {
 			rest, restWrong = append(rest, c), restWrong || wrong
 		}
-		for g := range c.nearest(t.right, t.tol).gaps(t.right, t.tol) {
-			worst = max(worst, g.size)
-		}
+		gaps = append(gaps, c.nearest(t.right, t.tol).widestGaps(t.right, t.tol)...)
 	}
-
-	// Values that only just differ would fit any tiny mistake, by chance. So
-	// a mistake must come four times closer to them than we do.
-	tol := t.tol
-	tol.share = min(1, worst/4)
+	tol := t.tol.forNaming(gaps)
 	t.found = explain(t.right.Trace, t.claims, tol, mostMistakes)
 
 	// J and the gradient often come from two functions, each with a forward
