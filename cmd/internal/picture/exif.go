@@ -6,33 +6,24 @@ package picture
 import (
 	"bytes"
 	"encoding/binary"
-	"io"
 	"slices"
 
 	"github.com/backprop-go/backprop/matrix"
 )
 
-// orientation returns the EXIF orientation in the first bytes of a JPEG
-// file, or 0 if there is none.
-func orientation(r io.Reader) int {
-	var start [2]byte
-	if _, err := io.ReadFull(r, start[:]); err != nil || start != [2]byte{0xff, 0xd8} {
-		return 0
-	}
-	const app1, scan = 0xffe1, 0xffda
-	for {
-		var head struct{ Marker, Length uint16 }
-		if binary.Read(r, binary.BigEndian, &head) != nil || head.Marker == scan || head.Length < 2 {
-			return 0
-		}
-		segment := make([]byte, head.Length-2)
-		if _, err := io.ReadFull(r, segment); err != nil {
-			return 0
-		}
-		if tiff, ok := bytes.CutPrefix(segment, []byte("Exif\x00\x00")); ok && head.Marker == app1 {
+// orientation returns the EXIF orientation among the segments at the head of
+// a JPEG file, or 0 if there is none. A segment starts with 0xff, its kind and
+// its length.
+func orientation(head []byte) int {
+	const app1 = 0xe1
+	rest, isJPEG := bytes.CutPrefix(head, []byte{0xff, 0xd8})
+	for isJPEG && len(rest) >= 4 && rest[0] == 0xff {
+		if tiff, ok := bytes.CutPrefix(rest[4:], []byte("Exif\x00\x00")); ok && rest[1] == app1 {
 			return orientationTag(tiff)
 		}
+		rest = rest[min(2+int(binary.BigEndian.Uint16(rest[2:])), len(rest)):]
 	}
+	return 0
 }
 
 // orientationTag searches the first directory of a TIFF structure: a count,

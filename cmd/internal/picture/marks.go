@@ -20,7 +20,7 @@ type mark struct {
 func digit(ink matrix.Dense, faint float64) (matrix.Dense, image.Rectangle) {
 	sorted := slices.Clone(ink.Flat())
 	slices.Sort(sorted)
-	grain := sorted[len(sorted)/4] // what bare paper shows
+	grain := sorted[len(sorted)/4]                                // what bare paper shows
 	stroke := sorted[max(0, len(sorted)-1-longer(bounds(ink))/4)] // not the largest, which may be a speck's
 	marks := findMarks(ink, max(grain+0.35*(stroke-grain), faint+5*grain))
 	if len(marks) == 0 {

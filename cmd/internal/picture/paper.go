@@ -28,14 +28,21 @@ func separate(grey matrix.Dense) (matrix.Dense, image.Rectangle) {
 		}
 	}
 	// The more uneven the light, the more of it is lifted with the ink.
-	uneven := slices.Max(paper.Flat()) - slices.Min(paper.Flat())
-	ink, box := digit(ink, faintest+uneven/10)
-	if !box.In(bounds(grey).Inset(1)) {
-		// The crop is tight, and strokes along the edge pass for shadows.
+	ink, box := digit(ink, faintest+contrast(paper)/7)
+
+	// A stroke along the edge passes for a shadow. Suspect one if the digit
+	// touches the edge, or is near it while the paper has parts as dark as ink.
+	margin := 1
+	if contrast(paper) > 0.99*contrast(grey) {
+		margin += longer(box) / 5
+	}
+	if longer(box) >= leastSide && !box.Inset(-margin).In(bounds(grey)) {
 		return digit(onEvenPaper(grey), faintest)
 	}
 	return ink, box
 }
+
+func contrast(m matrix.Dense) float64 { return slices.Max(m.Flat()) - slices.Min(m.Flat()) }
 
 // lift takes the dark marks narrower than half the picture off it, and leaves
 // the paper with its shadows and any table around it. The gain is high if

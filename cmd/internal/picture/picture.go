@@ -13,9 +13,11 @@ import (
 	"fmt"
 	"image"
 	"image/draw"
-	_ "image/jpeg"
+	_ "image/jpeg" // for image.Decode
 	_ "image/png"
 	"io"
+	"math"
+	"slices"
 
 	"github.com/backprop-go/backprop/matrix"
 	"github.com/backprop-go/backprop/matrix/grid"
@@ -27,7 +29,7 @@ const (
 	leastSide = 5   // a mark of fewer pixels a side is a speck
 )
 
-var errBlank = errors.New("the picture looks blank; it should show one digit that stands out from its background")
+var errBlank = errors.New("the picture looks blank; draw one figure that stands out from its background, with a margin around it")
 
 // Is reports whether a file that starts with head is a PNG or a JPEG.
 // It needs the first 8 bytes.
@@ -38,31 +40,68 @@ func Is(head []byte) bool {
 // Digit returns the 400 features of the digit in a PNG or JPEG file, which it
 // reads from the start. Its errors do not name the file.
 func Digit(r io.ReadSeeker) ([]float64, error) {
-	if _, err := r.Seek(0, io.SeekStart); err != nil {
-		return nil, err
-	}
-	config, _, err := image.DecodeConfig(r)
+	img, turn, err := decode(r)
 	if err != nil {
-		return nil, explain(err)
-	}
-	if int64(config.Width)*int64(config.Height) > grid.MaxPixels {
-		return nil, fmt.Errorf("a picture of %d×%d pixels is over the limit of %d; crop it or scale it down", config.Width, config.Height, grid.MaxPixels)
-	}
-	if _, err := r.Seek(0, io.SeekStart); err != nil {
-		return nil, err
-	}
-	img, _, err := image.Decode(r)
-	if err != nil {
-		return nil, explain(err)
-	}
-	if _, err := r.Seek(0, io.SeekStart); err != nil {
 		return nil, err
 	}
 	ink, err := find(img, img.Bounds())
 	if err != nil {
 		return nil, err
 	}
-	return digits.Shrink(normalise(upright(ink, orientation(r)))), nil
+	return digits.Shrink(normalise(upright(ink, turn))), nil
+}
+
+// Pattern is like Digit, but for a picture of anything. It squeezes all of it
+// into 20×20 pixels, and makes each 1 for ink or 0 for paper.
+func Pattern(r io.ReadSeeker) ([]float64, error) {
+	img, turn, err := decode(r)
+	if err != nil {
+		return nil, err
+	}
+	grey, _ := reduce(img, img.Bounds())
+	small := resample(upright(grey, turn), func(masses []float64) matrix.Dense {
+		return cover(digits.Side, len(masses), 0, digits.Side/float64(len(masses)))
+	})
+	shades := transposed(small).Flat() // column by column
+
+	// The ink is the shade furthest from the mean.
+	mean, ink := sum(shades)/digits.Features, slices.Min(shades)
+	if lightest := slices.Max(shades); lightest-mean > mean-ink {
+		ink = lightest
+	}
+	if math.Abs(ink-mean) < faintest/4 {
+		return nil, errBlank
+	}
+	pattern := make([]float64, digits.Features)
+	for i, shade := range shades {
+		if (shade-mean)/(ink-mean) > 0.25 {
+			pattern[i] = 1
+		}
+	}
+	return pattern, nil
+}
+
+// decode returns the picture in a file, and its EXIF orientation.
+func decode(r io.ReadSeeker) (img image.Image, turn int, err error) {
+	if _, err := r.Seek(0, io.SeekStart); err != nil {
+		return nil, 0, err
+	}
+	var head bytes.Buffer // what has been read, for the decoder to read again
+	config, _, err := image.DecodeConfig(io.TeeReader(r, &head))
+	if err != nil {
+		return nil, 0, explain(err)
+	}
+	switch pixels := int64(config.Width) * int64(config.Height); {
+	case pixels == 0:
+		return nil, 0, errBlank
+	case pixels > grid.MaxPixels:
+		return nil, 0, fmt.Errorf("a picture of %d×%d pixels is over the limit of %d; crop it or scale it down", config.Width, config.Height, grid.MaxPixels)
+	}
+	turn = orientation(head.Bytes())
+	if img, _, err = image.Decode(io.MultiReader(&head, r)); err != nil {
+		return nil, 0, explain(err)
+	}
+	return img, turn, nil
 }
 
 func explain(err error) error {
@@ -74,11 +113,8 @@ func explain(err error) error {
 
 // find returns the ink of the digit within view, cropped to the digit.
 func find(img image.Image, view image.Rectangle) (matrix.Dense, error) {
-	if view.Empty() {
-		return matrix.Dense{}, errBlank
-	}
-	cell := (longer(view) + workSide - 1) / workSide
-	ink, box := separate(reduce(img, view, cell))
+	grey, cell := reduce(img, view)
+	ink, box := separate(grey)
 	if longer(box)*cell < leastSide {
 		return matrix.Dense{}, errBlank
 	}
@@ -94,7 +130,8 @@ func find(img image.Image, view image.Rectangle) (matrix.Dense, error) {
 // reduce averages view over squares of cell×cell pixels. Of red, green, blue
 // and opacity it returns the one with the most detail, from 0 to 1. That one
 // shows ink of any colour, on paper of any other or on none.
-func reduce(img image.Image, view image.Rectangle, cell int) matrix.Dense {
+func reduce(img image.Image, view image.Rectangle) (grey matrix.Dense, cell int) {
+	cell = (longer(view) + workSide - 1) / workSide
 	rows, cols := (view.Dy()+cell-1)/cell, (view.Dx()+cell-1)/cell
 	var channels [4]matrix.Dense
 	for c := range channels {
@@ -116,7 +153,7 @@ func reduce(img image.Image, view image.Rectangle, cell int) matrix.Dense {
 			best, most = channel, energy
 		}
 	}
-	return best
+	return best, cell
 }
 
 func meanColour(img *image.RGBA, box image.Rectangle) [4]float64 {
