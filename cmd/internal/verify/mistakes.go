@@ -31,8 +31,8 @@ const (
 const (
 	biasMissing  = "the bias unit is missing: each layer needs a 1 in front of its inputs"
 	biasLast     = "the bias unit is placed last: its 1 belongs in front, to meet the first column of Θ"
-	labelsHigh   = "labels are off by one: each example's 1 in Y is one class too far right"
-	labelsLow    = "labels are off by one: each example's 1 in Y is one class too far left"
+	labelsHigh   = "labels are off by one: in Y, each example's class is one too high"
+	labelsLow    = "labels are off by one: in Y, each example's class is one too low"
 	wrongColumn  = "the wrong column of Θ is dropped: leave out the first, the bias, not the last"
 	costWithoutM = "1/m is missing from the cost"
 	gradWithoutM = "1/m is missing from the gradient"
@@ -108,15 +108,15 @@ var inCostWeights = []mistake{
 	{7, "the cost's penalty leaves out the first row of Θ, not the first column", allThetas, func(_ *program, w *layer) { w.cost.penalised = allButTop }},
 }
 
+var inSign = []mistake{
+	{8, "the sign of δ is wrong: it is a − y, not y − a", once, func(p *program, _ *layer) { p.negated = true }},
+}
+
 var inOutputDelta = []mistake{
 	{8, "the output layer's δ has an extra g′: with cross-entropy it is just a − y", once, func(p *program, _ *layer) { p.otherLoss = p.Net.Loss == network.CrossEntropy }},
 	{8, "the output layer's δ has an extra g′, applied to a: with cross-entropy it is just a − y", once, func(p *program, _ *layer) { p.outputOnA = p.Net.Loss == network.CrossEntropy }},
 	{20, "g′ is left out of the output layer's δ: the squared error needs it", once, func(p *program, _ *layer) { p.otherLoss = p.Net.Loss == network.SquaredError }},
 	{20, "g′ is applied to a, not z, in the output layer", once, func(p *program, _ *layer) { p.outputOnA = p.Net.Loss == network.SquaredError }},
-}
-
-var inSign = []mistake{
-	{8, "the sign of δ is wrong: it is a − y, not y − a", once, func(p *program, _ *layer) { p.negated = true }},
 }
 
 // The last two compute δ for the bias unit too, with 0 or g′(1) for its slope,

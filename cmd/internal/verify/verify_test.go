@@ -1,0 +1,250 @@
+package verify
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/backprop-go/backprop/cmd/internal/trace"
+	"github.com/backprop-go/backprop/matrix"
+	"github.com/backprop-go/backprop/network"
+)
+
+// This folder's README says how each file was made.
+const fixtures = "../../../testdata/verify/"
+
+// vars is a file's variables, which a test may change.
+type vars map[string]matrix.Dense
+
+func load(t *testing.T, name string) vars {
+	t.Helper()
+	file, err := trace.Read(fixtures + name)
+	v := vars{}
+	for _, name := range file.Names {
+		if err == nil {
+			v[name], err = file.Matrix(name)
+		}
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return v
+}
+
+func (v vars) check() (Report, error) {
+	return Check(trace.File{
+		Names:  slices.Sorted(maps.Keys(v)),
+		Matrix: func(name string) (matrix.Dense, error) { return v[name], nil },
+	})
+}
+
+// apply changes the variables whose names start with any of the prefixes.
+func (v vars) apply(change func(matrix.Dense) matrix.Dense, prefixes ...string) {
+	for name, m := range v {
+		if slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) }) {
+			v[name] = change(m)
+		}
+	}
+}
+
+// keep leaves the inputs and the named values.
+func (v vars) keep(names ...string) {
+	names = append(names, "X", "y", "lambda", "Theta1", "Theta2")
+	maps.DeleteFunc(v, func(name string, _ matrix.Dense) bool { return !slices.Contains(names, name) })
+}
+
+func each(f func(float64) float64) func(matrix.Dense) matrix.Dense {
+	return func(m matrix.Dense) matrix.Dense {
+		m = clone(m)
+		for i, v := range m.Flat() {
+			m.Flat()[i] = f(v)
+		}
+		return m
+	}
+}
+
+func printed(format string) func(matrix.Dense) matrix.Dense {
+	return each(func(v float64) float64 {
+		v, _ = strconv.ParseFloat(fmt.Sprintf(format, v), 64)
+		return v
+	})
+}
+
+// beside adds columns of constants on the left and on the right.
+func beside(left, right []float64) func(matrix.Dense) matrix.Dense {
+	return func(m matrix.Dense) matrix.Dense {
+		var rows [][]float64
+		for i := range m.Rows() {
+			rows = append(rows, slices.Concat(left, m.Row(i), right))
+		}
+		return matrix.FromRows(rows...)
+	}
+}
+
+func row(values ...float64) matrix.Dense { return matrix.FromRows(values) }
+
+// dropClass gives the example network's first example class 2, not 1. By (8)
+// that moves a 1 in δ⁽³⁾, and leaves y with the labels 2 and 3.
+func dropClass(v vars) {
+	v.keep("delta3")
+	v["y"].Row(0)[0] = 2
+	v["delta3"].Row(0)[0]++
+	v["delta3"].Row(0)[1]--
+}
+
+func TestRightProgramsPass(t *testing.T) {
+	for _, name := range []string{
+		"numpy_right.json", "numpy_float32.mat", "numpy_minimum.json", "numpy_square.json", "numpy_squared.json",
+		"octave_right.mat", "c_right.json",
+	} {
+		file, err := trace.Read(fixtures + name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if r, err := Check(file); err != nil || !r.OK || r.First != "" || r.Hint != "" {
+			t.Errorf("%s: %+v, %v", name, r, err)
+		}
+	}
+}
+
+func TestVerdicts(t *testing.T) {
+	const example, square = "numpy_right.json", "numpy_square.json"
+	one, minusOne := []float64{1}, each(func(y float64) float64 { return y - 1 })
+	for _, c := range []struct {
+		name, file string
+		change     func(v vars)
+		first      string // or "" to pass
+		says       string
+	}{
+		{"y from 0", example, func(v vars) { v.apply(minusOne, "y") }, "", "y counts from 0"},
+		{"one-hot y", example, func(v vars) {
+			v["y"] = clone(v["a3"])
+			v["y"].Sub(v["a3"], v["delta3"])
+			v.apply(each(math.Round), "y")
+		}, "", "y is one-hot"},
+		{"y of 1 and 2 that counts from 0", example, func(v vars) { dropClass(v); v.apply(minusOne, "y") }, "", "counting from 0, but it has neither 0 nor 3"},
+		{"ones in X", example, func(v vars) { v.apply(beside(one, nil), "X") }, "", ""},
+		{"bias columns", example, func(v vars) {
+			v["a1"] = v["X"]
+			v.apply(beside(one, nil), "a", "z")
+			v.apply(beside([]float64{-7}, nil), "delta")
+		}, "", "ok: a1, z2"},
+		{"columns", example, func(v vars) { v.apply(transposed, "X", "z", "a", "delta") }, "", "z2, a2, z3, a3, delta3, delta2: examples in columns"},
+		{"square columns", square, func(v vars) { v.apply(transposed, "X", "z", "a", "delta") }, "", "X has its examples in columns"},
+		{"square, some in columns", square, func(v vars) { v.apply(transposed, "z") }, "", "z2, z3: examples in columns"},
+		{"last example", example, func(v vars) { v["z2"] = transposed(v["z2"].RowRange(5, 6)) }, "", "z2: the last example only"},
+		{"six digits", example, func(v vars) { v.apply(printed("%.6g"), "") }, "", "six digits"},
+		{"six decimals", example, func(v vars) { v.apply(printed("%f"), "") }, "", "six digits"},
+		{"float32", example, func(v vars) { v.apply(each(func(x float64) float64 { return float64(float32(x)) }), "") }, "", "float32"},
+		{"float32 inputs only", example, func(v vars) { v.apply(each(func(x float64) float64 { return float64(float32(x)) }), "X", "Theta1") }, "", "float32"},
+		{"misspelt name", example, func(v vars) { v["theta1_grad"] = row(9) }, "", "not checked: theta1_grad; the names to use are a1, z2,"},
+		{"λ = 0", example, func(v vars) { v.keep("a3"); v["lambda"] = row(0) }, "", "the penalty went untested"},
+		{"at a minimum", "numpy_minimum.json", func(vars) {}, "", "Theta1_grad is no larger than its rounding error"},
+		{"tiny penalty", example, func(v vars) { v.keep(); v["lambda"], v["J"] = row(1e-12), row(exampleJ0) }, "", "too small to show in J"},
+
+		{"one number", example, func(v vars) { v["a3"].Row(4)[1] += 1e-7; v["grad"].Row(0)[0]++ }, "a3", "equation (4), a3 = g(z3)\n  at row 5, column 2"},
+		{"one number in six digits", example, func(v vars) { v["a3"].Row(4)[1] += 1e-4; v.apply(printed("%.6g"), "") }, "a3", "row 5, column 2"},
+		{"one number in columns", example, func(v vars) { v["z2"].Row(4)[1]++; v.apply(transposed, "z") }, "z2", "row 2, column 5"},
+		{"one number in grad", "octave_right.mat", func(v vars) { v["grad"].Row(17)[0]++ }, "grad", "entry 18, which is row 3, column 2 of Theta2_grad"},
+		{"NaN", example, func(v vars) { v["delta2"].Row(1)[2] = math.NaN() }, "delta2", "row 2, column 3 (counting from 1)\n  yours NaN"},
+		{"Inf", example, func(v vars) { v["z3"].Row(0)[0] = math.Inf(1) }, "z3", "yours +Inf"},
+		{"NaN without saturation", example, func(v vars) { v["J"] = row(math.NaN()) }, "J", "No known mistake"},
+		{"ln 0", "numpy_saturated.json", func(vars) {}, "J", "takes ln 0"},
+		{"zeros", example, func(v vars) { v["Theta2_grad"].Scale(0) }, "Theta2_grad", "yours 0\n"},
+		{"error behind a wild bias", example, func(v vars) { v["delta2"].Row(0)[0]++; v.apply(beside([]float64{1e300}, nil), "delta2") }, "delta2", "row 1, column 2"},
+		{"bias of 2", example, func(v vars) { v.apply(beside([]float64{2}, nil), "a2") }, "a2", "yours 2\n  ours  1\n"},
+		{"bias last in a1", example, func(v vars) { v.keep(); v["a1"] = beside(nil, one)(v["X"]) }, "a1", "the bias unit is placed last"},
+		{"shape", example, func(v vars) { v["z3"] = v["X"] }, "z3", "yours is 6×2, ours is 6×3"},
+		{"empty", example, func(v vars) { v["delta3"] = matrix.Dense{} }, "delta3", "yours is 0×0"},
+		{"transposed gradient", example, func(v vars) { v.apply(transposed, "Theta1_grad") }, "Theta1_grad", "yours is 3×4, ours is 4×3"},
+		{"four digits", example, func(v vars) { v.apply(printed("%.4g"), "J") }, "J", "only 4 digits"},
+		{"J alone would fit a mistake", example, func(v vars) { v["J"] = row(exampleJ0); v["grad"].Row(0)[0]++ }, "J", "No known mistake"},
+		{"one output", "octave_one_output.json", func(vars) {}, "delta2", "the wrong column"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			v := load(t, c.file)
+			c.change(v)
+			r, err := v.check()
+			var text strings.Builder
+			r.Print(&text)
+			if err != nil || r.OK != (c.first == "") || r.First != c.first || !strings.Contains(text.String(), c.says) {
+				t.Errorf("want first %q and %q, got %v\n%s", c.first, c.says, err, &text)
+			}
+		})
+	}
+}
+
+// exampleJ0 is NumPy's J for the example network at λ = 0.
+const exampleJ0 = 1.9465184883812736
+
+func TestBadInputsAreRefusedWithTheCause(t *testing.T) {
+	for want, change := range map[string]func(v vars){
+		"nothing to check; beside the inputs, save any of a1, z2": func(v vars) { v.keep() },
+		"(the file has cost)":                      func(v vars) { v.keep(); v["cost"] = row(1) },
+		"no variable lambda":                       func(v vars) { delete(v, "lambda") },
+		"no variable Theta3":                       func(v vars) { v["Theta4"] = row(1, 2) },
+		"lambda must be one number":                func(v vars) { v["lambda"] = row(1, 2) },
+		"0 or more, but it is 1×1 and starts with": func(v vars) { v["lambda"] = row(-1) },
+		"X is empty":                               func(v vars) { v["X"] = matrix.Dense{} },
+		"X: row 3, column 2 (counting from 1)":     func(v vars) { v["X"].Row(2)[1] = math.NaN() },
+		"X is 6×3, but Theta1 is 4×3":              func(v vars) { v.apply(beside([]float64{5}, nil), "X") },
+		"Theta2 needs 5 columns":                   func(v vars) { v["Theta2"] = v["Theta1"] },
+		"y is 1×2, but X has 6 examples":           func(v vars) { v["y"] = row(1, 2) },
+		"y runs from 0 to 3":                       func(v vars) { v["y"].Row(0)[0] = 0 },
+		"label 2 (counting from 1) is 1.5":         func(v vars) { v["y"].Row(0)[1] = 1.5 },
+		"example 1 (counting from 1) is not one 1": func(v vars) { v["y"] = v["a3"] },
+		"z2 overflows":                             func(v vars) { v["X"].Scale(1e200); v["Theta1"].Scale(1e200) },
+		"over the limit": func(v vars) {
+			const n = 1 << 14
+			v["X"], v["y"], v["Theta1"], v["Theta2"] = matrix.New(n, 1), matrix.New(n, 1), matrix.New(n, 2), matrix.New(1, 1+n)
+		},
+	} {
+		v := load(t, "numpy_right.json")
+		change(v)
+		if _, err := v.check(); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("error %v, want %q", err, want)
+		}
+	}
+}
+
+// Small sizes make many matrices square, and many a y ambiguous.
+func TestEveryTracePasses(t *testing.T) {
+	random, folder := rand.New(rand.NewPCG(1, 2)), t.TempDir()
+	for i := range 60 {
+		sizes := make([]int, 2+random.IntN(3))
+		for l := range sizes {
+			sizes[l] = 1 + random.IntN(3)
+		}
+		n, _ := network.New(sizes...)
+		n.Loss = network.Loss(random.IntN(2))
+		x, classes := matrix.New(1+i%4, sizes[0]), make([]int, 1+i%4)
+		for _, numbers := range [][]float64{n.Weights, x.Flat()} {
+			scale := []float64{0, 1e-9, 1, 1, 1e3}[random.IntN(5)]
+			for j := range numbers {
+				numbers[j] = scale * random.NormFloat64()
+			}
+		}
+		for j := range classes {
+			classes[j] = random.IntN(max(sizes[len(sizes)-1], 2))
+		}
+		ours, err := trace.Run(n, x, n.Targets(classes), float64(i%3))
+		path := filepath.Join(folder, []string{"t.mat", "t.json"}[random.IntN(2)])
+		var saved bytes.Buffer
+		if err := errors.Join(err, ours.Write(&saved, path), os.WriteFile(path, saved.Bytes(), 0o666)); err != nil {
+			t.Fatal(err)
+		}
+		file, readErr := trace.Read(path)
+		if r, err := Check(file); err != nil || !r.OK || len(r.agreed) != 4*len(n.Theta)+2 {
+			t.Errorf("case %d, layers %v: %+v, %v, %v", i, sizes, r, readErr, err)
+		}
+	}
+}
