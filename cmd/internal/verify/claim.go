@@ -33,6 +33,7 @@ type part struct {
 	largest  float64               // of their finite numbers, in size
 	firstRow int                   // our row for their row 0
 	wide     bool                  // they have a column for the bias unit
+	biasLast bool                  // it is last, if the program's mistakes can put it there
 	place    func(i, j int) string // of an entry, in their variable
 }
 
@@ -93,6 +94,12 @@ func perExample(step trace.Step, saved, ours matrix.Dense) (forms []form) {
 			forms = append(forms, form{"the last example only", []part{p}})
 		}
 	}
+	for _, f := range forms {
+		if p := f.parts[0]; p.wide {
+			p.biasLast = true
+			forms = append(forms, form{f.note, []part{p}})
+		}
+	}
 	return forms
 }
 
@@ -138,7 +145,7 @@ func (f form) gaps(p *program, tol tolerance) iter.Seq[gap] {
 				for j, theirs := range part.theirs.Row(i) {
 					ours := row[min(j, len(row)-1)]
 					if part.wide {
-						ours = p.withBias(part.step, row, j, theirs)
+						ours = p.withBias(part, row, j, theirs)
 					}
 					if math.Abs(theirs-ours) <= allowed {
 						continue

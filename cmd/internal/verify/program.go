@@ -217,18 +217,18 @@ func (p *program) average() {
 
 // withBias returns entry j of row, had the program kept a column for the bias
 // unit. That unit has no z and no δ, so there any finite number will do.
-func (p *program) withBias(step trace.Step, row []float64, j int, theirs float64) float64 {
+func (p *program) withBias(of part, row []float64, j int, theirs float64) float64 {
 	var wrong layer
-	if step.Layer < len(p.layers) {
-		wrong = p.layers[step.Layer]
+	if of.step.Layer < len(p.layers) {
+		wrong = p.layers[of.step.Layer]
 	}
-	if step.Kind == trace.Delta && wrong.dropLast || step.Kind != trace.Delta && wrong.biasLast {
+	if of.biasLast && (wrong.biasLast && !wrong.noBias || wrong.dropLast) {
 		j = (j + 1) % (1 + len(row))
 	}
 	switch {
 	case j > 0:
 		return row[j-1]
-	case step.Kind != trace.A:
+	case of.step.Kind != trace.A:
 		return math.Copysign(min(math.Abs(theirs), math.MaxFloat64), theirs)
 	case wrong.noBias && wrong.noBiasGrad:
 		return 0

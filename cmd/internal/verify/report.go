@@ -143,6 +143,10 @@ func (t *trial) difference() []string {
 	c := t.claims[t.agreed]
 	number, formula := t.right.Equation(c.step)
 	lines := []string{fmt.Sprintf("%s is the first value that differs: equation (%d), %s", c.step.Name(), number, formula)}
+	if kind, ok := map[trace.Kind]trace.Kind{trace.J: trace.J0, trace.Grad: trace.Total}[c.step.Kind]; ok {
+		number, formula = t.right.Equation(trace.Step{Kind: kind, Layer: c.step.Layer})
+		lines = append(lines, fmt.Sprintf("  with equation (%d), %s", number, formula))
+	}
 	if c.forms == nil {
 		return append(lines, fmt.Sprintf("  yours is %s, ours is %s", c.saved.Shape(), t.right.Value(c.step).Shape()))
 	}

@@ -158,6 +158,8 @@ func TestVerdicts(t *testing.T) {
 		{"NaN", example, func(v vars) { v["delta2"].Row(1)[2] = math.NaN() }, "delta2", "row 2, column 3 (counting from 1)\n  yours NaN"},
 		{"Inf", example, func(v vars) { v["z3"].Row(0)[0] = math.Inf(1) }, "z3", "yours +Inf"},
 		{"NaN without saturation", example, func(v vars) { v["J"] = row(math.NaN()) }, "J", "No known mistake"},
+		{"wrong J", example, func(v vars) { v["J"] = row(5) }, "J", "\n  with equation (6), J0 = "},
+		{"ln 0 in float32", "numpy_saturated.json", func(v vars) { v.apply(printed("%.9g"), "") }, "J", "takes ln 0"},
 		{"ln 0", "numpy_saturated.json", func(vars) {}, "J", "takes ln 0"},
 		{"zeros", example, func(v vars) { v["Theta2_grad"].Scale(0) }, "Theta2_grad", "yours 0\n"},
 		{"error behind a wild bias", example, func(v vars) { v["delta2"].Row(0)[0]++; v.apply(beside([]float64{1e300}, nil), "delta2") }, "delta2", "row 1, column 2"},
@@ -168,6 +170,13 @@ func TestVerdicts(t *testing.T) {
 		{"transposed gradient", example, func(v vars) { v.apply(transposed, "Theta1_grad") }, "Theta1_grad", "yours is 3×4, ours is 4×3"},
 		{"four digits", example, func(v vars) { v.apply(printed("%.4g"), "J") }, "J", "only 4 digits"},
 		{"J alone would fit a mistake", example, func(v vars) { v["J"] = row(exampleJ0); v["grad"].Row(0)[0]++ }, "J", "No known mistake"},
+		{"sign of δ in square columns", square, func(v vars) {
+			v.keep("delta2", "delta3")
+			v.apply(transposed, "X", "delta")
+			v.apply(each(func(x float64) float64 { return -x }), "delta")
+		}, "delta3", "the sign of δ"},
+		{"wrong column, bias column first", "octave_one_output.json", func(v vars) { v["delta2"] = beside(one, nil)(transposed(v["delta2"])) }, "delta2", "the wrong column"},
+		{"wrong column, bias column last", "octave_one_output.json", func(v vars) { v["delta2"] = beside(nil, one)(transposed(v["delta2"])) }, "delta2", "the wrong column"},
 		{"one output", "octave_one_output.json", func(vars) {}, "delta2", "the wrong column"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -185,6 +194,30 @@ func TestVerdicts(t *testing.T) {
 
 // exampleJ0 is NumPy's J for the example network at λ = 0.
 const exampleJ0 = 1.9465184883812736
+
+// At this λ the biases' penalty is little more than the tolerance, so a J that
+// is merely a little off is within the tolerance of it.
+func TestAMistakeMustFitMuchBetterThanNone(t *testing.T) {
+	const lambda = 4e-4
+	v := load(t, "numpy_right.json")
+	v.keep()
+	right, extra := exampleJ0, 0.0
+	for _, theta := range []matrix.Dense{v["Theta1"], v["Theta2"]} {
+		right += lambda / 12 * theta.ColRange(1, theta.Cols()).SumSquares()
+		extra += lambda / 12 * theta.ColRange(0, 1).SumSquares()
+	}
+	for tenths := 5.0; tenths < 20; tenths++ {
+		v["lambda"], v["J"] = row(lambda), printed("%.8g")(row(right+extra*tenths/10))
+		r, err := v.check()
+		if strings.HasPrefix(r.Hint, "equation (7): "+biasesInCost) && len(r.mistakes[0]) == 1 {
+			if tenths < 8 || tenths > 13 {
+				t.Errorf("%g tenths of the biases' penalty are taken for all of it", tenths)
+			}
+		} else if err != nil || tenths == 10 {
+			t.Errorf("%g tenths: %+v, %v", tenths, r, err)
+		}
+	}
+}
 
 func TestBadInputsAreRefusedWithTheCause(t *testing.T) {
 	for want, change := range map[string]func(v vars){
