@@ -306,6 +306,18 @@ func TestAFailedSearchStillReturnsTheBestPoint(t *testing.T) {
 	}
 }
 
+func TestALaterAndWorseTrialDoesNotReplaceTheBest(t *testing.T) {
+	pit := func(x, grad []float64) float64 { // low at the first trial alone
+		if grad[0] = -1; x[0] == 1 {
+			return -7
+		}
+		return 0
+	}
+	if r := cg.Minimize(t.Context(), pit, []float64{0}, cg.Options{}); r.Cost != -7 || r.X[0] != 1 || r.Evaluations < 3 {
+		t.Errorf("got %+v", r)
+	}
+}
+
 func TestTheFirstTrialMovesByOneAndLaterOnesExpectTheLastFall(t *testing.T) {
 	var tried [][]float64
 	var firstTrials []int

@@ -58,10 +58,11 @@ func TestWhichStepsTheWolfeConditionsAccept(t *testing.T) {
 
 func TestAParabolaTakesOneMoreTrialFromEitherSide(t *testing.T) {
 	phi := cubic(-6, 1, 0) // lowest at 3
-	for _, first := range []float64{0.7, 2, 4, 7, 25} {
+	// A step grows at most tenfold, so 0.1 needs one trial more.
+	for first, want := range map[float64]int{0.1: 3, 0.7: 2, 2: 2, 4: 2, 7: 2, 25: 2} {
 		trials := 0
 		got, ok := lineSearch(func(step float64) trial { trials++; return phi(step) }, phi(0), first, 0.1)
-		if !ok || trials != 2 || !(math.Abs(got.step-3) < 1e-12) {
+		if !ok || trials != want || !(math.Abs(got.step-3) < 1e-12) {
 			t.Errorf("from %v: got %v, %v after %d trials", first, got, ok, trials)
 		}
 	}
