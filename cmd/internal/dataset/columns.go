@@ -1,0 +1,318 @@
+package dataset
+
+// The rules for finding the features and the labels among a table's columns.
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// fromTable fills in the set from t, which it uses up.
+func (l *loader) fromTable(t *table) error {
+	features, labels, err := l.chooseColumns(t)
+	if err != nil {
+		return err
+	}
+	if l.opt.Labels == Ignored {
+		labels = nil
+	}
+	used := slices.Concat(features, labels)
+	if len(labels) > 0 {
+		if err := l.labelFromTable(t, labels); err != nil {
+			return l.withHint(t, features, err)
+		}
+	}
+	if err := t.checkNumbers(features); err != nil {
+		return l.withHint(t, slices.DeleteFunc(features, func(j int) bool { return !t.hasText(j) }), err)
+	}
+	if err := t.checkMarks(used); err != nil {
+		return err
+	}
+	if t.names != nil {
+		for _, j := range features {
+			l.Names = append(l.Names, t.names[j])
+		}
+	}
+	return l.setFeatures(t.keep(features))
+}
+
+func (l *loader) labelFromTable(t *table, columns []int) error {
+	y, err := t.labels(columns...)
+	if err != nil {
+		return err
+	}
+	learning := l.opt.Like == nil && l.opt.Labels == Required
+	if learning && t.isCSV() && t.names == nil && slices.Contains(y.alone(), 0) {
+		return fmt.Errorf("%s has the only label %s, so it may be a header; %s", t.place(0), quote(t.text(0, columns[0])), headerCure)
+	}
+	if len(columns) > 1 {
+		l.note("the labels are one-hot in " + y.where)
+	} else if l.opt.Y == "" || t.names != nil && isNumber(l.opt.Y) {
+		l.note("the labels are in " + y.where)
+	}
+	return l.setLabels(y)
+}
+
+// withHint adds to err the first or last of the given columns, if it could be
+// the labels that the user had in mind.
+func (l *loader) withHint(t *table, columns []int, err error) error {
+	if l.opt.Y != "" || l.opt.Like != nil || len(columns) == 0 {
+		return err
+	}
+	for _, j := range []int{columns[0], columns[len(columns)-1]} {
+		if t.learnable(j) {
+			return fmt.Errorf("%w (if the labels are in %s, add -y %s)", err, t.title(j), t.flag(j))
+		}
+	}
+	return fmt.Errorf("%w (-y chooses the labels' column)", err)
+}
+
+// chooseColumns returns the features' columns, and the labels': one, a
+// one-hot block, or none.
+func (l *loader) chooseColumns(t *table) (features, labels []int, err error) {
+	rest := upTo(t.cells.Cols())
+	unlabelled := l.opt.Labels == Optional && l.opt.Y == noLabels
+	if l.opt.Y != "" && !unlabelled {
+		j, err := t.find(l.opt.Y)
+		if err != nil {
+			return nil, nil, err
+		}
+		rest, labels = slices.Delete(rest, j, j+1), []int{j}
+	}
+	switch like := l.opt.Like; {
+	case like != nil && like.Names != nil && t.names != nil:
+		return l.byName(t, rest, labels)
+	case like != nil:
+		return l.byPosition(t, rest, labels)
+	case unlabelled:
+		return l.skipRowNumbers(t, rest, 1), nil, nil
+	case labels != nil:
+		rest = l.skipRowNumbers(t, rest, 1)
+		if before, _ := slices.BinarySearch(rest, labels[0]); before < len(rest) {
+			l.LabelColumn = before + 1
+		}
+		return rest, labels, nil
+	}
+	return l.atEnd(t, l.skipRowNumbers(t, rest, 2))
+}
+
+// atEnd takes the labels from a one-hot block at the end, or else from the
+// last column.
+func (l *loader) atEnd(t *table, columns []int) (features, labels []int, err error) {
+	// A block reaches back as far as the earliest of the rows' last non-zeros.
+	start := len(columns) - 1
+	for i := range t.cells.Rows() {
+		k := len(columns) - 1
+		for k > 0 && t.cells.At(i, columns[k]) == 0 {
+			k--
+		}
+		start = min(start, k)
+	}
+	if start == 0 || !t.isOneHot(columns[start:]) {
+		start = len(columns) - 1
+	}
+	features, labels = columns[:start], columns[start:]
+
+	if j := t.rival(features, labels); j >= 0 {
+		return nil, nil, fmt.Errorf("the labels could be in %s, by its name, or at the end, in %s; choose with -y %s or -y %s",
+			t.title(j), t.title(labels...), t.flag(j), t.flag(columns[len(columns)-1]))
+	}
+	if l.opt.Labels == Optional && (start == 0 || !t.learnable(labels...) && !t.hasText(labels[0])) {
+		l.note("found no labels, so " + t.title(labels...) + " is a feature too")
+		return columns, nil, nil
+	}
+	if start == 0 {
+		return nil, nil, errors.New("it has one column, but needs features and labels; put commas, semicolons or tabs between the cells")
+	}
+	return features, labels, nil
+}
+
+var labelName = regexp.MustCompile(`(?i)^(labels?|class|targets?|y)$`)
+
+// rival returns a feature that is named like labels and looks like them, while
+// the labels are not so named, or else -1.
+func (t *table) rival(features, labels []int) int {
+	if t.names == nil || len(labels) == 1 && labelName.MatchString(t.names[labels[0]]) {
+		return -1
+	}
+	for _, j := range features {
+		coordinate := strings.EqualFold(t.names[j], "y") && t.named("x") >= 0
+		if labelName.MatchString(t.names[j]) && !coordinate && t.learnable(j) {
+			return j
+		}
+	}
+	return -1
+}
+
+// byName finds a model's features by their names. What is left is the labels.
+func (l *loader) byName(t *table, rest, labels []int) (features, _ []int, err error) {
+	exact, taken := indexOf(t.names), make([]bool, len(t.names))
+	for _, name := range l.opt.Like.Names {
+		j, ok := exact[name]
+		if !ok {
+			j = t.named(name)
+		}
+		if j < 0 || taken[j] || slices.Contains(labels, j) {
+			return nil, nil, fmt.Errorf("no column holds the model's feature %s; the header has %s; add or rename that column", quote(name), List(t.names))
+		}
+		features, taken[j] = append(features, j), true
+	}
+	rest = slices.DeleteFunc(rest, func(j int) bool { return taken[j] })
+	if labels != nil || l.opt.Labels != Required {
+		return features, labels, nil
+	}
+	if len(rest) == 0 {
+		return nil, nil, errors.New("every column is a feature of the model, so there are no labels; add them, or use predict")
+	}
+	if rest = l.skipRowNumbers(t, rest, 1); len(rest) > 1 && !t.isOneHot(rest) {
+		return nil, nil, fmt.Errorf("the labels could be in any of %s; choose with -y", t.title(rest...))
+	}
+	return features, rest, nil
+}
+
+// byPosition takes a model's features in the order in which they stand, and
+// expects any labels where they stood in training.
+func (l *loader) byPosition(t *table, all, labels []int) (features, _ []int, err error) {
+	like := l.opt.Like
+	if like.Names != nil {
+		l.note("no header, so the features are taken to be " + List(like.Names))
+	}
+	least := like.Features
+	if labels == nil && l.opt.Labels == Required {
+		least++
+	}
+	rest := l.skipRowNumbers(t, all, least)
+	switch extra := len(rest) - like.Features; {
+	case labels != nil:
+		return rest, labels, nil
+	case len(rest) < least:
+	case extra == 0 && len(all) > len(rest):
+		first := all[len(all)-len(rest)-1]
+		if _, other := like.split(append([]int{first}, rest...)); other[0] != first && like.knows(t, other[0]) {
+			return nil, nil, fmt.Errorf("either %s numbers the rows or %s holds labels; name the one to leave out with -y", t.title(first), t.title(other...))
+		}
+		return rest, nil, nil
+	case extra == 0:
+		return rest, nil, nil
+	case extra == 1:
+		features, labels = like.split(rest)
+		if l.opt.Labels != Required && !like.knows(t, labels[0]) {
+			return nil, nil, fmt.Errorf("it has %d columns for the model's %d features, and %s does not hold its labels; name the one to leave out with -y",
+				len(rest), like.Features, t.title(labels...))
+		}
+		return features, labels, nil
+	case t.isOneHot(rest[like.Features:]):
+		return rest[:like.Features], rest[like.Features:], nil
+	}
+	wanted := fmt.Sprintf("%d features", like.Features)
+	if least > like.Features {
+		wanted += " and a label"
+	}
+	return nil, nil, fmt.Errorf("it has %d columns, but the model takes %s; give data like what it was trained on", len(rest), wanted)
+}
+
+// split parts one column more than there are features as in training.
+func (l *Layout) split(columns []int) (features, labels []int) {
+	k := len(columns) - 1
+	if l.LabelColumn > 0 {
+		k = l.LabelColumn - 1
+	}
+	return slices.Concat(columns[:k], columns[k+1:]), columns[k : k+1]
+}
+
+// knows reports whether every number in column j is one of the labels.
+func (l *Layout) knows(t *table, j int) bool {
+	known := indexOf(l.Labels)
+	for i, v := range t.values(j) {
+		if _, ok := known[t.text(i, j)]; !ok && isFinite(v) {
+			return false
+		}
+	}
+	return true
+}
+
+// skipRowNumbers returns columns without those in front that only identify
+// the rows of a CSV file. It keeps at least least of them.
+func (l *loader) skipRowNumbers(t *table, columns []int, least int) []int {
+	for len(columns) > least && t.isCSV() && t.numbersRows(columns[0]) {
+		l.note(t.title(columns[0]) + " only numbers the rows, so it is left out")
+		columns = columns[1:]
+	}
+	return columns
+}
+
+var idName = regexp.MustCompile(`^$|^Unnamed: \d+$|(^|[ _.-])(?i:id)$|[a-z]I[Dd]$`)
+
+// numbersRows reports whether column j is unnamed, is named like an id, or
+// counts up by one. Over ten rows cannot do so by chance, even shuffled.
+func (t *table) numbersRows(j int) bool {
+	if t.names != nil && idName.MatchString(t.names[j]) {
+		return true
+	}
+	values := t.values(j)
+	if len(values) > 10 {
+		slices.Sort(values)
+	}
+	return len(values) >= 3 && countsUp(values)
+}
+
+func countsUp(values []float64) bool {
+	for i, v := range values {
+		if !isWhole(v) || v-values[0] != float64(i) {
+			return false
+		}
+	}
+	return true
+}
+
+// learnable reports whether the given columns could be labels.
+func (t *table) learnable(columns ...int) bool {
+	y, err := t.labels(columns...)
+	return err == nil && y.learnable() == nil && len(y.labels) < len(y.classes)
+}
+
+// find returns the column that -y names or, failing that, numbers.
+func (t *table) find(y string) (int, error) {
+	if j := t.named(y); j >= 0 {
+		return j, nil
+	}
+	if n, err := strconv.Atoi(y); err == nil && 1 <= n && n <= t.cells.Cols() {
+		return n - 1, nil
+	}
+	choices := fmt.Sprintf("a number from 1 to %d", t.cells.Cols())
+	if t.names != nil {
+		choices += " or one of " + List(t.names)
+	}
+	return 0, fmt.Errorf("there is no column %s; give -y %s", quote(y), choices)
+}
+
+// named returns the column with that name, in another letter case if need be, or -1.
+func (t *table) named(name string) int {
+	if j := slices.Index(t.names, name); j >= 0 {
+		return j
+	}
+	return slices.IndexFunc(t.names, func(other string) bool { return strings.EqualFold(name, other) })
+}
+
+var word = regexp.MustCompile(`^\w+$`)
+
+// flag returns the value of -y that chooses column j.
+func (t *table) flag(j int) string {
+	if t.names != nil && word.MatchString(t.names[j]) {
+		return t.names[j]
+	}
+	return strconv.Itoa(j + 1)
+}
+
+// upTo returns 0, 1, …, n−1.
+func upTo(n int) []int {
+	numbers := make([]int, n)
+	for k := range numbers {
+		numbers[k] = k
+	}
+	return numbers
+}

@@ -1,0 +1,221 @@
+package dataset
+
+// The rules for finding the examples and the labels among a MAT-file's variables.
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/backprop-go/backprop/mat5"
+)
+
+// fromMAT fills in the set from the variables of a MAT-file.
+func (l *loader) fromMAT(file mat5.File) error {
+	all := flatten("", file)
+	x, err := all.find(l.opt.X)
+	if err != nil {
+		return err
+	}
+	var y *variable
+	byColumn := isNumber(l.opt.Y) || l.opt.Labels == Optional && l.opt.Y == noLabels
+	if !byColumn {
+		if y, err = all.find(l.opt.Y); err != nil {
+			return err
+		}
+	}
+	if l.opt.Labels == Ignored {
+		if x == nil {
+			x, err = all.lone(l.opt.Like.fits)
+		}
+		if err != nil {
+			return fmt.Errorf("%w with the model's %d features; name one with -x: the file has %s", err, l.opt.Like.Features, all.list())
+		}
+		return l.fromVariable(x)
+	}
+
+	// The first rule that applies: the flags, the names X and y, the only
+	// pair that fits, one table.
+	if !byColumn && (x == nil || y == nil) {
+		if namedX, namedY := all.conventional(); namedY != nil && cmp.Or(x, namedX) == namedX && cmp.Or(y, namedY) == namedY {
+			x, y = namedX, namedY
+		} else if x, y, err = l.onlyPair(all, x, y); err != nil {
+			return err
+		}
+	}
+	if y != nil {
+		return l.fromPair(x, y)
+	}
+	if x == nil {
+		if x, err = all.lone((*variable).isTable); err != nil {
+			return all.undecided(err.Error() + " with examples in it")
+		}
+	}
+	if !byColumn && l.opt.Labels == Required {
+		if err := all.checkNoLabelsFor(x); err != nil {
+			return err
+		}
+	}
+	return l.fromVariable(x)
+}
+
+// variables is a file's variables, with the fields of its 1×1 structs under
+// dotted names.
+type variables []*variable
+
+func flatten(prefix string, file mat5.File) variables {
+	var all variables
+	last := map[string]*mat5.Array{}
+	for _, v := range file {
+		last[v.Name] = v.Array
+	}
+	for _, v := range file {
+		switch members := v.Members(); {
+		case last[v.Name] != v.Array: // a later one has replaced it
+		case len(members) > 0:
+			all = append(all, flatten(prefix+v.Name+".", members)...)
+		default:
+			all = append(all, &variable{prefix + v.Name, v.Array})
+		}
+	}
+	return all
+}
+
+// find returns the variable that a flag names, or nil if it names none.
+func (all variables) find(name string) (*variable, error) {
+	if name == "" {
+		return nil, nil
+	}
+	if k := slices.IndexFunc(all, func(v *variable) bool { return v.name == name }); k >= 0 {
+		return all[k], nil
+	}
+	return nil, fmt.Errorf("there is no array %s; name one of %s", quote(name), all.list())
+}
+
+func (all variables) where(test func(*variable) bool) variables {
+	return slices.DeleteFunc(slices.Clone(all), func(v *variable) bool { return !test(v) })
+}
+
+// called returns the one variable with that name in any letter case, or nil.
+// It looks inside structs only if there is none outside.
+func (all variables) called(name string) *variable {
+	found := all.where(func(v *variable) bool { return strings.EqualFold(v.name, name) })
+	if len(found) == 0 {
+		found = all.where(func(v *variable) bool { return strings.HasSuffix(strings.ToLower(v.name), "."+name) })
+	}
+	if len(found) != 1 {
+		return nil
+	}
+	return found[0]
+}
+
+// conventional returns X and y if they stand side by side, and else nil twice.
+func (all variables) conventional() (x, y *variable) {
+	x, y = all.called("x"), all.called("y")
+	if x == nil || y == nil || x.name[:len(x.name)-1] != y.name[:len(y.name)-1] {
+		return nil, nil
+	}
+	return x, y
+}
+
+// lone returns X, or else the only variable that passes a test.
+func (all variables) lone(test func(*variable) bool) (*variable, error) {
+	if x := all.called("x"); x != nil {
+		return x, nil
+	}
+	switch found := all.where(test); len(found) {
+	case 0:
+		return nil, fmt.Errorf("there is no matrix")
+	case 1:
+		return found[0], nil
+	}
+	return nil, fmt.Errorf("there is more than one matrix")
+}
+
+// onlyPair returns the one pair of examples and labels that fit each other and
+// any that the flags gave. If there is none, it returns those of the flags.
+func (l *loader) onlyPair(all variables, x, y *variable) (*variable, *variable, error) {
+	holding := map[int]variables{} // those that could hold so many examples
+	for _, v := range all {
+		// The twin of a given x, such as a test set, has as good a claim to its labels.
+		if v.Real() && (x == nil || slices.Equal(v.Dims, x.Dims)) {
+			for _, m := range v.counts() {
+				holding[m] = append(holding[m], v)
+			}
+		}
+	}
+	var pairs [][2]*variable
+	for _, labels := range all {
+		partners := holding[labels.labelCount()]
+		if len(partners) == 0 || labels == x || y != labels && (y != nil || !l.couldLabel(labels)) {
+			continue
+		}
+		for _, examples := range partners {
+			if examples != labels {
+				pairs = append(pairs, [2]*variable{examples, labels})
+			}
+		}
+		if len(pairs) > 1 {
+			return nil, nil, all.undecided(fmt.Sprintf("both -x %s -y %s and -x %s -y %s fit",
+				pairs[0][0].name, pairs[0][1].name, pairs[1][0].name, pairs[1][1].name))
+		}
+	}
+	switch {
+	case len(pairs) == 1:
+		return pairs[0][0], pairs[0][1], nil
+	case y != nil:
+		return nil, nil, all.undecided("no matrix has an example for each label in " + y.name)
+	}
+	return x, nil, nil
+}
+
+// couldLabel reports whether v looks like labels. Texts that all differ are
+// names instead, such as those of a table's columns.
+func (l *loader) couldLabel(v *variable) bool {
+	y, err := v.labels()
+	if l.opt.Like != nil {
+		return err == nil && (v.Real() || (&loader{opt: l.opt}).setLabels(y) == nil)
+	}
+	return err == nil && y.learnable() == nil && (v.Real() || len(y.labels) < len(y.classes))
+}
+
+// checkNoLabelsFor returns an error if some variable may have been meant as
+// the labels of x, so that x's last column does not stand in for it.
+func (all variables) checkNoLabelsFor(x *variable) error {
+	for _, v := range all {
+		m := v.labelCount()
+		if v == x || v.Class != mat5.Opaque && (m < 2 || len(x.Dims) == 2 && m <= x.Dims[1] && !v.Real()) {
+			continue
+		}
+		if y, err := v.labels(); err != nil {
+			return err
+		} else if err := y.learnable(); err != nil && slices.Contains(x.counts(), m) {
+			return err
+		}
+		return all.undecided(fmt.Sprintf("%s does not fit as the labels of %s", v.name, x.name))
+	}
+	return nil
+}
+
+// undecided returns an error that asks the user to choose, unless the labels
+// are likely to be in an object that cannot be read.
+func (all variables) undecided(cause string) error {
+	if objects := all.where(func(v *variable) bool { return v.cure() != "" }); len(objects) > 0 && !strings.HasPrefix(cause, "both") {
+		return objects[0].unusable("")
+	}
+	return fmt.Errorf("%s; choose with -x NAME and -y NAME (or -y COLUMN) among %s", cause, all.list())
+}
+
+// list describes the variables, leaving single values for last.
+func (all variables) list() string {
+	var arrays, singles []string
+	for _, v := range all {
+		if text := fmt.Sprintf("%s (%s)", v.name, v.Describe()); len(v.Dims) > 0 && v.Len() == 1 {
+			singles = append(singles, text)
+		} else {
+			arrays = append(arrays, text)
+		}
+	}
+	return cmp.Or(List(append(arrays, singles...)), "no variables")
+}
