@@ -14,7 +14,13 @@ var commands = []struct {
 	name, summary string
 	run           cli.Command
 }{
+	{"tour", "do the whole exercise on the handwritten digits", runTour},
+	{"train", "train a network on your own data, or on the digits, and save it", runTrain},
+	{"eval", "print a model's cost, accuracy and confusion matrix", runEval},
+	{"predict", "label new examples, or pictures of digits", runPredict},
+	{"show", "draw a model's hidden units, or examples", runShow},
 	{"info", "list the variables of a MAT-file", runInfo},
+	{"digits", "write the built-in digits and network as MAT-files", runDigits},
 	{"trace", "print every value of backpropagation, under its equation", runTrace},
 	{"verify", "find the first wrong value in your own backpropagation", runVerify},
 }

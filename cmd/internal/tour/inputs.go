@@ -1,0 +1,83 @@
+package tour
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/backprop-go/backprop/cmd/internal/dataset"
+	"github.com/backprop-go/backprop/cmd/internal/model"
+	"github.com/backprop-go/backprop/network"
+	"github.com/backprop-go/backprop/network/digits"
+)
+
+// CourseWeights is the name under which the course publishes its weights.
+const CourseWeights = "PRML_NN_weights.mat"
+
+// knownWeights are weights whose costs on the course's digits, at λ = 0 and
+// λ = 1, were computed in NumPy.
+type knownWeights struct {
+	name  string
+	costs [2]float64
+}
+
+// known goes by a fingerprint of the numbers, so that a copy which another
+// program has saved is known too, and an altered one is not.
+var known = map[string]knownWeights{
+	"fa3969a9ca7902a6526709b6bb663977": {"the course's weights", [2]float64{0.287629, 0.383770}},
+	"e1462c80dfdbd7541ec45a5d28cb2497": {"the built-in weights", [2]float64{0.114416, 0.300605}},
+}
+
+func fingerprint(net *network.Network) string {
+	var bytes []byte
+	for _, w := range net.Weights {
+		bytes = binary.LittleEndian.AppendUint64(bytes, math.Float64bits(w))
+	}
+	return fmt.Sprintf("%.16x", sha256.Sum256(bytes))
+}
+
+// findWeights returns the path of the course's weights, or "".
+func findWeights() string {
+	for _, path := range []string{CourseWeights, filepath.Join("testdata", CourseWeights)} {
+		if _, err := os.Stat(path); err == nil {
+			return path
+		}
+	}
+	return ""
+}
+
+// loadWeights returns the network saved at path, or the built-in one for "".
+func loadWeights(path string) (*network.Network, error) {
+	if path == "" {
+		return network.FromThetas(digits.Weights()...)
+	}
+	m, err := model.Load(path)
+	if err != nil {
+		return nil, err
+	}
+	if m.Features != digits.Features || !slices.Equal(m.Labels, dataset.DigitsLayout().Labels) {
+		return nil, fmt.Errorf("%s: this network takes %d features to the labels %s, but the tour needs 400 features and the labels 1 to 10",
+			path, m.Features, dataset.List(m.Labels))
+	}
+	m.Loss = network.CrossEntropy // the exercise's cost, however they were trained
+	return m.Network, nil
+}
+
+// loadData returns the examples at path, or the built-in ones for "", and
+// reports whether they are the course's.
+func loadData(path string) (data *dataset.Set, course bool, err error) {
+	builtIn, err := dataset.LoadOrDigits(nil, dataset.Options{})
+	if path == "" || err != nil {
+		return builtIn, true, err
+	}
+	if data, err = dataset.Load(path, dataset.Options{Like: &builtIn.Layout}); err != nil {
+		return nil, false, err
+	}
+	// The course's own file differs from ours only by rounding.
+	alike := func(a, b float64) bool { return math.Abs(a-b) <= 1e-7 }
+	return data, slices.Equal(data.Classes, builtIn.Classes) && slices.EqualFunc(data.X.Flat(), builtIn.X.Flat(), alike), nil
+}
