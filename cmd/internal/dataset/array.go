@@ -177,7 +177,7 @@ func (l *loader) fromVariable(x *variable) error {
 			return l.setExamples(x, true)
 		}
 	}
-	if l.opt.X == "" {
+	if l.opt.X == "" || x.Dims[0] == x.Dims[1] {
 		l.note("the examples are the rows of " + x.name)
 	}
 	if !isNumber(l.opt.Y) && l.opt.Y != noLabels {

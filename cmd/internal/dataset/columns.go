@@ -5,6 +5,7 @@ package dataset
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -17,13 +18,16 @@ func (l *loader) fromTable(t *table) error {
 	if err != nil {
 		return err
 	}
-	if l.opt.Labels == Ignored {
+	if l.opt.Labels == Ignored && labels != nil {
+		l.note("left out the labels in " + t.title(labels...))
 		labels = nil
 	}
 	used := slices.Concat(features, labels)
 	if len(labels) > 0 {
-		if err := l.labelFromTable(t, labels); err != nil {
+		if err := l.labelFromTable(t, labels); errors.As(err, new(notClasses)) {
 			return l.withHint(t, features, err)
+		} else if err != nil {
+			return err
 		}
 	}
 	if err := t.checkNumbers(features); err != nil {
@@ -68,7 +72,10 @@ func (l *loader) withHint(t *table, columns []int, err error) error {
 			return fmt.Errorf("%w (if the labels are in %s, add -y %s)", err, t.title(j), t.flag(j))
 		}
 	}
-	return fmt.Errorf("%w (-y chooses the labels' column)", err)
+	if errors.As(err, new(notClasses)) {
+		return fmt.Errorf("%w (-y chooses the labels' column)", err)
+	}
+	return err
 }
 
 // chooseColumns returns the features' columns, and the labels': one, a
@@ -112,7 +119,7 @@ func (l *loader) atEnd(t *table, columns []int) (features, labels []int, err err
 		}
 		start = min(start, k)
 	}
-	if start == 0 || !t.isOneHot(columns[start:]) {
+	if start == 0 || !t.isOneHot(columns[start:]) || t.namedLikeLabels(columns[len(columns)-1]) {
 		start = len(columns) - 1
 	}
 	features, labels = columns[:start], columns[start:]
@@ -126,22 +133,28 @@ func (l *loader) atEnd(t *table, columns []int) (features, labels []int, err err
 		return columns, nil, nil
 	}
 	if start == 0 {
-		return nil, nil, errors.New("it has one column, but needs features and labels; put commas, semicolons or tabs between the cells")
+		return nil, nil, errors.New("it has one column, but needs features and labels; give it both, in CSV with commas, semicolons or tabs between them")
 	}
 	return features, labels, nil
 }
 
 var labelName = regexp.MustCompile(`(?i)^(labels?|class|targets?|y)$`)
 
+func (t *table) namedLikeLabels(j int) bool {
+	return t.names != nil && labelName.MatchString(t.names[j])
+}
+
 // rival returns a feature that is named like labels and looks like them, while
 // the labels are not so named, or else -1.
 func (t *table) rival(features, labels []int) int {
-	if t.names == nil || len(labels) == 1 && labelName.MatchString(t.names[labels[0]]) {
+	if t.namedLikeLabels(labels[len(labels)-1]) {
 		return -1
 	}
 	for _, j := range features {
-		coordinate := strings.EqualFold(t.names[j], "y") && t.named("x") >= 0
-		if labelName.MatchString(t.names[j]) && !coordinate && t.learnable(j) {
+		if !t.namedLikeLabels(j) {
+			continue
+		}
+		if coordinate := strings.EqualFold(t.names[j], "y") && t.named("x") >= 0; !coordinate && t.learnable(j) {
 			return j
 		}
 	}
@@ -150,12 +163,9 @@ func (t *table) rival(features, labels []int) int {
 
 // byName finds a model's features by their names. What is left is the labels.
 func (l *loader) byName(t *table, rest, labels []int) (features, _ []int, err error) {
-	exact, taken := indexOf(t.names), make([]bool, len(t.names))
+	taken := make([]bool, len(t.names))
 	for _, name := range l.opt.Like.Names {
-		j, ok := exact[name]
-		if !ok {
-			j = t.named(name)
-		}
+		j := t.named(name)
 		if j < 0 || taken[j] || slices.Contains(labels, j) {
 			return nil, nil, fmt.Errorf("no column holds the model's feature %s; the header has %s; add or rename that column", quote(name), List(t.names))
 		}
@@ -292,10 +302,19 @@ func (t *table) find(y string) (int, error) {
 
 // named returns the column with that name, in another letter case if need be, or -1.
 func (t *table) named(name string) int {
-	if j := slices.Index(t.names, name); j >= 0 {
-		return j
+	if t.index == nil {
+		t.index = map[string]int{}
+		for j, name := range t.names {
+			t.index[strings.ToLower(name)] = j
+		}
+		maps.Copy(t.index, indexOf(t.names))
 	}
-	return slices.IndexFunc(t.names, func(other string) bool { return strings.EqualFold(name, other) })
+	for _, key := range []string{name, strings.ToLower(name)} {
+		if j, ok := t.index[key]; ok {
+			return j
+		}
+	}
+	return -1
 }
 
 var word = regexp.MustCompile(`^\w+$`)

@@ -11,7 +11,9 @@ import (
 	"flag"
 	"fmt"
 	"math"
+	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -112,6 +114,21 @@ func LoadOrDigits(paths []string, opt Options) (*Set, error) {
 		err = l.setLabels(labelling{labels: l.Labels, classes: classes, where: "y", place: numbered("example")})
 	}
 	return l.finish("the built-in digits", err)
+}
+
+// Holds reports whether path is a MAT-file or a table with numbers in it,
+// whether or not a network could learn from them.
+func Holds(path string) bool {
+	if _, err := matfile.Read(path); !errors.Is(err, mat5.ErrNotMAT) {
+		return err == nil
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	_, head, _ := readHead(f)
+	return slices.ContainsFunc(head, func(row record) bool { return row.count(isNumber) > 0 })
 }
 
 // DigitsLayout describes the built-in digits, whose labels run from 1 to 10.

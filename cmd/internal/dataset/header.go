@@ -122,7 +122,7 @@ func isHeader(first record, below []record) (bool, error) {
 		rising = rising && isWhole(v) && (k == 0 || v > numbers[k-1])
 	}
 	switch {
-	case len(numbers) == 0 || named && rising:
+	case named && rising, len(numbers) == 0 && first.count(isMissing) == 0:
 		return true, nil
 	case len(numbers) < 3 || numbers[0] > 1 || numbers[0] < 0 || !countsUp(numbers):
 		return false, nil

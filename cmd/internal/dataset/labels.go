@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/backprop-go/backprop/matrix"
 )
@@ -21,6 +22,9 @@ type labelling struct {
 	where string             // the variable or the columns, for messages
 	place func(i int) string // where example i is, likewise
 }
+
+// notClasses is an error which suggests that the labels are somewhere else.
+type notClasses struct{ error }
 
 // classify sorts m examples into classes by their labels.
 func classify(m int, label func(i int) string, where string, place func(int) string) (labelling, error) {
@@ -40,11 +44,6 @@ func classify(m int, label func(i int) string, where string, place func(int) str
 	sorted := make([]int, len(found))
 	for k, text := range y.labels {
 		sorted[found[text]] = k
-		if v, _ := number(text); isCode(text) && text[0] == '0' {
-			if _, ok := found[decimal(v)]; ok {
-				return y, fmt.Errorf("%s has both %s and %s; write a label in one way, or put a letter before one", where, text, decimal(v))
-			}
-		}
 	}
 	for i, class := range y.classes {
 		y.classes[i] = sorted[class]
@@ -64,7 +63,7 @@ func Canonical(label string) (string, error) {
 	case !ok || isCode(label):
 		return label, nil
 	case !isWhole(v):
-		return "", fmt.Errorf("%s is a fraction, so this looks like a measurement; labels are whole numbers or names of classes", label)
+		return "", notClasses{fmt.Errorf("%s is a fraction, so this looks like a measurement; give labels that are whole numbers or names of classes", label)}
 	}
 	return decimal(v), nil
 }
@@ -120,9 +119,28 @@ func hot(x matrix.Dense, columns []int) []int {
 func (y labelling) learnable() error {
 	switch m, k := len(y.classes), len(y.labels); {
 	case k == 1:
-		return fmt.Errorf("%s holds one class only, %s; training needs two or more", y.where, quote(y.labels[0]))
+		return notClasses{fmt.Errorf("%s holds one class only, %s; add examples of another", y.where, quote(y.labels[0]))}
 	case k > 10 && m < 3*k:
-		return fmt.Errorf("%s has %d different values in %d examples, so it looks like a measurement or a name; group its values into classes", y.where, k, m)
+		return notClasses{fmt.Errorf("%s has %d different values in %d examples, so it looks like a measurement or a name; group its values into classes", y.where, k, m)}
+	}
+	return nil
+}
+
+// checkSpelling returns an error if two labels may be one, written in two
+// ways: Yes and yes, "no." and no, 01 and 1. Single letters may differ in case.
+func (y labelling) checkSpelling() error {
+	spelt := map[string]string{}
+	for _, label := range y.labels {
+		key := label
+		if isCode(label) {
+			key = cmp.Or(strings.TrimLeft(label, "0"), "0")
+		} else if utf8.RuneCountInString(label) > 1 {
+			key = strings.ToLower(strings.TrimSuffix(label, "."))
+		}
+		if other, ok := spelt[key]; ok {
+			return fmt.Errorf("%s has both %s and %s; if they are one class, spell them alike, and if not, rename one", y.where, quote(other), quote(label))
+		}
+		spelt[key] = label
 	}
 	return nil
 }
@@ -149,7 +167,7 @@ func (l *loader) setLabels(y labelling) error {
 		return l.setModelLabels(y)
 	}
 	if l.opt.Labels == Required {
-		if err := y.learnable(); err != nil {
+		if err := cmp.Or(y.learnable(), y.checkSpelling()); err != nil {
 			return err
 		}
 		if alone := y.alone(); len(alone) > 0 {

@@ -12,8 +12,9 @@ import (
 
 // A table is a CSV file or one matrix, with features and labels side by side.
 type table struct {
-	cells matrix.Dense // NaN where a CSV cell is no number
-	names []string     // from the header, or nil
+	cells matrix.Dense   // NaN where a CSV cell is no number
+	names []string       // from the header, or nil
+	index map[string]int // of names, once it is needed
 
 	// Only a CSV file has these.
 	lines     []int // each row's line

@@ -4,7 +4,9 @@ package dataset
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -17,6 +19,9 @@ func (l *loader) fromMAT(file mat5.File) error {
 	x, err := all.find(l.opt.X)
 	if err != nil {
 		return err
+	}
+	if x != nil && !x.Real() {
+		return x.unusable("real numbers")
 	}
 	var y *variable
 	byColumn := isNumber(l.opt.Y) || l.opt.Labels == Optional && l.opt.Y == noLabels
@@ -49,6 +54,9 @@ func (l *loader) fromMAT(file mat5.File) error {
 	}
 	if x == nil {
 		if x, err = all.lone((*variable).isTable); err != nil {
+			if objects := all.where(func(v *variable) bool { return v.cure() != "" }); len(objects) > 0 {
+				return objects[0].unusable("data")
+			}
 			return all.undecided(err.Error() + " with examples in it")
 		}
 	}
@@ -97,22 +105,24 @@ func (all variables) where(test func(*variable) bool) variables {
 	return slices.DeleteFunc(slices.Clone(all), func(v *variable) bool { return !test(v) })
 }
 
-// called returns the one variable with that name in any letter case, or nil.
-// It looks inside structs only if there is none outside.
+// called returns the variable with that name, else in another letter case,
+// else inside a struct. It returns nil if there are none or several.
 func (all variables) called(name string) *variable {
-	found := all.where(func(v *variable) bool { return strings.EqualFold(v.name, name) })
-	if len(found) == 0 {
-		found = all.where(func(v *variable) bool { return strings.HasSuffix(strings.ToLower(v.name), "."+name) })
+	for _, matches := range []func(*variable) bool{
+		func(v *variable) bool { return v.name == name },
+		func(v *variable) bool { return strings.EqualFold(v.name, name) },
+		func(v *variable) bool { return strings.EqualFold(path.Ext(v.name), "."+name) },
+	} {
+		if found := all.where(matches); len(found) == 1 {
+			return found[0]
+		}
 	}
-	if len(found) != 1 {
-		return nil
-	}
-	return found[0]
+	return nil
 }
 
 // conventional returns X and y if they stand side by side, and else nil twice.
 func (all variables) conventional() (x, y *variable) {
-	x, y = all.called("x"), all.called("y")
+	x, y = all.called("X"), all.called("y")
 	if x == nil || y == nil || x.name[:len(x.name)-1] != y.name[:len(y.name)-1] {
 		return nil, nil
 	}
@@ -121,16 +131,16 @@ func (all variables) conventional() (x, y *variable) {
 
 // lone returns X, or else the only variable that passes a test.
 func (all variables) lone(test func(*variable) bool) (*variable, error) {
-	if x := all.called("x"); x != nil {
+	if x := all.called("X"); x != nil {
 		return x, nil
 	}
 	switch found := all.where(test); len(found) {
 	case 0:
-		return nil, fmt.Errorf("there is no matrix")
+		return nil, errors.New("there is no matrix")
 	case 1:
 		return found[0], nil
 	}
-	return nil, fmt.Errorf("there is more than one matrix")
+	return nil, errors.New("there is more than one matrix")
 }
 
 // onlyPair returns the one pair of examples and labels that fit each other and
@@ -156,15 +166,19 @@ func (l *loader) onlyPair(all variables, x, y *variable) (*variable, *variable, 
 				pairs = append(pairs, [2]*variable{examples, labels})
 			}
 		}
-		if len(pairs) > 1 {
-			return nil, nil, all.undecided(fmt.Sprintf("both -x %s -y %s and -x %s -y %s fit",
-				pairs[0][0].name, pairs[0][1].name, pairs[1][0].name, pairs[1][1].name))
+		if len(pairs) > 1 && pairs[0][1] == pairs[1][1] {
+			return nil, nil, all.undecided(fmt.Sprintf("%s could label %s or %s", labels.name, pairs[0][0].name, pairs[1][0].name))
+		} else if len(pairs) > 1 {
+			return nil, nil, all.undecided(fmt.Sprintf("the labels could be %s or %s", pairs[0][1].name, labels.name))
 		}
 	}
 	switch {
 	case len(pairs) == 1:
 		return pairs[0][0], pairs[0][1], nil
 	case y != nil:
+		if _, err := y.labels(); err != nil {
+			return nil, nil, err
+		}
 		return nil, nil, all.undecided("no matrix has an example for each label in " + y.name)
 	}
 	return x, nil, nil
@@ -185,7 +199,8 @@ func (l *loader) couldLabel(v *variable) bool {
 func (all variables) checkNoLabelsFor(x *variable) error {
 	for _, v := range all {
 		m := v.labelCount()
-		if v == x || v.Class != mat5.Opaque && (m < 2 || len(x.Dims) == 2 && m <= x.Dims[1] && !v.Real()) {
+		names := !v.Real() && len(x.Dims) == 2 && m <= x.Dims[1] // of columns or classes
+		if v == x || v.cure() == "" && (m < 2 || names) {
 			continue
 		}
 		if y, err := v.labels(); err != nil {
@@ -198,12 +213,8 @@ func (all variables) checkNoLabelsFor(x *variable) error {
 	return nil
 }
 
-// undecided returns an error that asks the user to choose, unless the labels
-// are likely to be in an object that cannot be read.
+// undecided returns an error that asks the user to choose.
 func (all variables) undecided(cause string) error {
-	if objects := all.where(func(v *variable) bool { return v.cure() != "" }); len(objects) > 0 && !strings.HasPrefix(cause, "both") {
-		return objects[0].unusable("")
-	}
 	return fmt.Errorf("%s; choose with -x NAME and -y NAME (or -y COLUMN) among %s", cause, all.list())
 }
 

@@ -1,0 +1,67 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/backprop-go/backprop/cmd/internal/cli"
+	"github.com/backprop-go/backprop/cmd/internal/model"
+	"github.com/backprop-go/backprop/cmd/internal/outfile"
+	"github.com/backprop-go/backprop/cmd/internal/safetext"
+	"github.com/backprop-go/backprop/mat5"
+	"github.com/backprop-go/backprop/matrix"
+	"github.com/backprop-go/backprop/network/digits"
+)
+
+func runDigits(env cli.Env, args []string) error {
+	flags := cli.NewFlags("backprop digits", "-o DIR", `Write the built-in digits and network as MAT-files, for Octave, SciPy or your own
+code. No file is replaced.`)
+	folder := flags.String("o", "", "the `folder` to write in, which is made if need be")
+	if _, err := flags.Operands(env, args, 0, 0); err != nil {
+		return err
+	}
+	if *folder == "" {
+		return cli.Usage("name the folder to write in, as in -o digits")
+	}
+	trained, err := model.Digits()
+	if err != nil {
+		return err
+	}
+	files := []struct {
+		path, about string
+		write       func(io.Writer) error
+	}{
+		{filepath.Join(*folder, "PRML_NN_data.mat"), "X and y, the course's 5000 digits", examplesWriter(digits.Training)},
+		{filepath.Join(*folder, "digits_test.mat"), "X and y, MNIST's 10,000 test digits", examplesWriter(digits.Test)},
+		{filepath.Join(*folder, "digits_model.mat"), "a 400-25-10 network trained on the 5000", trained.Write},
+	}
+	for _, file := range files {
+		if _, err := os.Lstat(file.path); err == nil {
+			return fmt.Errorf("%s exists already; delete it, or give -o another folder", file.path)
+		}
+	}
+	if err := os.MkdirAll(*folder, 0o777); err != nil {
+		return fmt.Errorf("%w; give -o another folder", err)
+	}
+	for _, file := range files {
+		if err := outfile.Write(file.path, file.write); err != nil {
+			return err
+		}
+		fmt.Fprintf(env.Stdout, "%s: %s\n", safetext.Terminal(file.path), file.about)
+	}
+	return nil
+}
+
+// examplesWriter writes digits as the course does: y is a column of bytes from 1 to 10.
+func examplesWriter(load func() (matrix.Dense, []int)) func(io.Writer) error {
+	return func(w io.Writer) error {
+		x, classes := load()
+		y := make([]uint8, len(classes))
+		for i, class := range classes {
+			y[i] = uint8(class + 1)
+		}
+		return mat5.Write(w, mat5.File{{Name: "X", Array: mat5.NewMatrix(x)}, {Name: "y", Array: mat5.NewUint8(len(y), 1, y)}}, false)
+	}
+}
