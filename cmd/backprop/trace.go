@@ -4,35 +4,58 @@ import (
 	"io"
 
 	"github.com/backprop-go/backprop/cmd/internal/cli"
+	"github.com/backprop-go/backprop/cmd/internal/dataset"
+	"github.com/backprop-go/backprop/cmd/internal/model"
 	"github.com/backprop-go/backprop/cmd/internal/outfile"
 	"github.com/backprop-go/backprop/cmd/internal/trace"
 )
 
 func runTrace(env cli.Env, args []string) error {
-	flags := cli.NewFlags("backprop trace", "[MODEL DATA]", `Print every value that backpropagation computes, under its equation's number,
-for a small built-in network or for MODEL on DATA. See docs/verify.md.`)
-	net, x, y, exampleLambda := trace.Example()
-	lambda := flags.Float64("lambda", exampleLambda, "weight λ of the penalty")
-	out := flags.String("o", "", "also save the values as `file`.mat or .json")
-	operands, err := flags.Operands(env, args, 0, 2)
+	flags := cli.NewFlags("backprop trace", "[MODEL [DATA]]", `Print every value that backpropagation computes, under its equation's number:
+for a small built-in network, or for MODEL on DATA or on the built-in digits.
+See docs/verify.md.`)
+	net, x, y, lambda := trace.Example()
+	options := dataset.Options{Remark: env.Remark}
+	options.AddFlags(flags.FlagSet)
+	flags.Func("lambda", "weight `λ` of the penalty (default 1.5, or with a MODEL examples / 5000)", nonNegative(&lambda))
+	out := flags.String("o", "", "also save the values in this `file`, .mat or .json")
+	files, err := flags.Operands(env, args, 0, 2)
 	if err != nil {
 		return err
 	}
-	if !(*lambda >= 0 && trace.Finite(*lambda)) {
-		return cli.Usage("-lambda must be a number, 0 or more")
+	if len(files) < 2 && options.X+options.Y != "" {
+		return cli.Usage("-x and -y choose from DATA; give MODEL and DATA")
 	}
 	if flags.Given("o") {
-		if err := outfile.Check(*out, operands...); err != nil {
+		if err := outfile.Check(*out, files...); err != nil {
 			return err
 		}
 	}
-	t, err := trace.Run(net, x, y, *lambda)
+
+	if len(files) > 0 {
+		m, err := model.Load(files[0])
+		if err != nil {
+			return err
+		}
+		options.Like = &m.Layout
+		data, err := dataset.LoadOrDigits(files[1:], options)
+		if err != nil {
+			return err
+		}
+		net, x, y = m.Network, data.X, m.Targets(data.Classes)
+		if !flags.Given("lambda") {
+			lambda = float64(x.Rows()) / examplesPerLambda
+		}
+	}
+	t, err := trace.Run(net, x, y, lambda)
 	if err != nil {
 		return err
 	}
-	t.Print(env.Stdout)
-	if !flags.Given("o") {
-		return nil
+	if flags.Given("o") {
+		if err := outfile.Write(*out, func(w io.Writer) error { return t.Write(w, *out) }); err != nil {
+			return err
+		}
 	}
-	return outfile.Write(*out, func(w io.Writer) error { return t.Write(w, *out) })
+	t.Print(env.Stdout)
+	return nil
 }

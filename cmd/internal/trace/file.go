@@ -10,15 +10,14 @@ import (
 	"strings"
 
 	"github.com/backprop-go/backprop/cmd/internal/matfile"
+	"github.com/backprop-go/backprop/cmd/internal/model"
 	"github.com/backprop-go/backprop/mat5"
 	"github.com/backprop-go/backprop/matrix"
 	"github.com/backprop-go/backprop/network"
 )
 
-// LossName is the variable that says which cost a file is about.
-const LossName = "loss"
-
-var losses = []string{network.CrossEntropy: "cross-entropy", network.SquaredError: "squared-error"}
+// CostKind is the variable that names the network's loss, as in a model.
+const CostKind = "cost_kind"
 
 type variable struct {
 	name string
@@ -63,7 +62,7 @@ func (t *Trace) Write(w io.Writer, path string) error {
 	if isJSON(path) {
 		return t.writeJSON(w)
 	}
-	file := mat5.File{{Name: LossName, Array: mat5.NewText(losses[t.Net.Loss])}}
+	file := mat5.File{{Name: CostKind, Array: mat5.NewText(model.Costs[t.Net.Loss])}}
 	for _, v := range t.variables() {
 		file = append(file, mat5.Var{Name: v.name, Array: mat5.NewMatrix(v.Dense)})
 	}
@@ -120,15 +119,14 @@ func readMAT(path string) (File, error) {
 	return file, err
 }
 
-// Loss returns the loss that the file names, and whether it names one. A
-// number under that name is just another of the user's variables.
-func (f File) Loss() (loss network.Loss, named bool, err error) {
-	if !slices.Contains(f.Names, LossName) || f.text(LossName) == "" {
-		return network.CrossEntropy, false, nil
+// Loss returns the loss that the file names, or else the cross-entropy.
+func (f File) Loss() (network.Loss, error) {
+	if !slices.Contains(f.Names, CostKind) {
+		return network.CrossEntropy, nil
 	}
-	text := f.text(LossName)
-	if at := slices.Index(losses, text); at >= 0 {
-		return network.Loss(at), true, nil
+	at := slices.Index(model.Costs, f.text(CostKind))
+	if at < 0 {
+		return 0, fmt.Errorf("%s must be one of the texts %q", CostKind, model.Costs)
 	}
-	return 0, false, fmt.Errorf("%s is %.40q; make it one of %q", LossName, text, losses)
+	return network.Loss(at), nil
 }

@@ -13,12 +13,13 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/backprop-go/backprop/cmd/internal/model"
 	"github.com/backprop-go/backprop/matrix"
 )
 
 // writeJSON writes one object, with a line for each row of a matrix.
 func (t *Trace) writeJSON(w io.Writer) error {
-	fmt.Fprintf(w, "{\n  %q: %q", LossName, losses[t.Net.Loss])
+	fmt.Fprintf(w, "{\n  %q: %q", CostKind, model.Costs[t.Net.Loss])
 	for _, v := range t.variables() {
 		fmt.Fprintf(w, ",\n  %q: ", v.name)
 		switch v.name {

@@ -105,18 +105,18 @@ func TestJSONAsProgramsWriteIt(t *testing.T) {
 
 func TestBadJSONIsRefusedWithTheCause(t *testing.T) {
 	for text, want := range map[string]string{
-		``:                            "line 1: not JSON",
-		"{\"v\": 1,\n\n}":             "line 3: not JSON",
-		`[1]`:                         "not a JSON object",
-		`{"v": [[1, 2], [3]]}`:        "v: row 2 has length 1",
-		`{"v": [[[1]]]}`:              "v is not a number",
-		`{"v": "one"}`:                "v is not a number",
-		`{"v": 1, "loss": "mean"}`:    `loss is "mean"; make it one of`,
-		`{"loss": 0.5, "v": [1, []]}`: "v is not a number",
+		``:                              "line 1: not JSON",
+		"{\"v\": 1,\n\n}":               "line 3: not JSON",
+		`[1]`:                           "not a JSON object",
+		`{"v": [[1, 2], [3]]}`:          "v: row 2 has length 1",
+		`{"v": [[[1]]]}`:                "v is not a number",
+		`{"v": "one"}`:                  "v is not a number",
+		`{"v": 1, "cost_kind": "mean"}`: `cost_kind must be one of the texts ["cross-entropy" "squared"]`,
+		`{"v": [1, []]}`:                "v is not a number",
 	} {
 		file, err := readBytes(t, "a.json", []byte(text))
 		if err == nil {
-			_, _, err = file.Loss()
+			_, err = file.Loss()
 		}
 		if err == nil {
 			_, err = file.Matrix("v")

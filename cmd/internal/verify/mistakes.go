@@ -82,7 +82,7 @@ var inDataCost = []mistake{
 			p.lostJ = p.lostJ || p.Net.Loss == network.CrossEntropy && p.precision.saturated(h)
 		}
 	}},
-	{6, `the cost is the other of cross-entropy (6) and squared error (19): if you mean it to be, say so in the variable "loss"`, once, func(p *program, _ *layer) {
+	{6, `the cost is the other of cross-entropy (6) and squared error (19): if you mean it to be, set cost_kind to "cross-entropy" or "squared"`, once, func(p *program, _ *layer) {
 		t := p.Trace
 		t.Net = withOtherLoss(p.used)
 		p.dataCost = t.DataCost()

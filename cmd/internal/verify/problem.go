@@ -53,15 +53,11 @@ func readProblems(file trace.File) (problems []problem, inputs map[string]matrix
 	if err != nil {
 		return nil, nil, err
 	}
-	var named bool
-	if net.Loss, named, err = file.Loss(); err != nil {
+	if net.Loss, err = file.Loss(); err != nil {
 		return nil, nil, err
 	}
-	if named {
-		inputs[trace.LossName] = matrix.Dense{}
-	}
 
-	err = fmt.Errorf("X is %s, but Theta1 is %s and so takes %d features: it needs a row for each unit, and a column for the bias and for each feature",
+	err = fmt.Errorf("the shapes do not fit: X is %s, but Theta1 is %s and so takes %d features; give it a row for each unit, and a column for the bias and for each feature",
 		inputs["X"].Shape(), thetas[0].Shape(), net.Sizes[0])
 	for _, x := range readX(inputs["X"], net.Sizes[0]) {
 		var ys []reading

@@ -4,7 +4,6 @@ package verify
 // inputs where that is enough, and spells out only what a mistake adds.
 
 import (
-	"math"
 	"slices"
 
 	"github.com/backprop-go/backprop/cmd/internal/trace"
@@ -228,9 +227,9 @@ func (p *program) withBias(of part, row []float64, j int, theirs float64) float6
 	switch {
 	case j > 0:
 		return row[j-1]
-	case of.step.Kind != trace.A:
-		return math.Copysign(min(math.Abs(theirs), math.MaxFloat64), theirs)
-	case wrong.noBias && wrong.noBiasGrad:
+	case of.step.Kind != trace.A && trace.Finite(theirs):
+		return theirs
+	case of.step.Kind != trace.A, wrong.noBias && wrong.noBiasGrad:
 		return 0
 	}
 	return 1

@@ -44,7 +44,7 @@ func Check(file trace.File) (Report, error) {
 	unchecked := slices.DeleteFunc(slices.Clone(file.Names), func(name string) bool {
 		_, input := inputs[name]
 		_, value := values[name]
-		return input || value
+		return input || value || name == trace.CostKind
 	})
 	if len(values) == 0 {
 		return Report{}, fmt.Errorf("nothing to check; beside the inputs, save any of %s%s", known(trials[0].right), butHas(unchecked))

@@ -163,6 +163,7 @@ func TestVerdicts(t *testing.T) {
 		{"ln 0", "numpy_saturated.json", func(vars) {}, "J", "takes ln 0"},
 		{"zeros", example, func(v vars) { v["Theta2_grad"].Scale(0) }, "Theta2_grad", "yours 0\n"},
 		{"error behind a wild bias", example, func(v vars) { v["delta2"].Row(0)[0]++; v.apply(beside([]float64{1e300}, nil), "delta2") }, "delta2", "row 1, column 2"},
+		{"NaN for the bias's δ", example, func(v vars) { v.apply(beside([]float64{math.NaN()}, nil), "delta2") }, "delta2", "yours NaN\n  ours  0\n"},
 		{"bias of 2", example, func(v vars) { v.apply(beside([]float64{2}, nil), "a2") }, "a2", "yours 2\n  ours  1\n"},
 		{"bias last in a1", example, func(v vars) { v.keep(); v["a1"] = beside(nil, one)(v["X"]) }, "a1", "the bias unit is placed last"},
 		{"shape", example, func(v vars) { v["z3"] = v["X"] }, "z3", "yours is 6×2, ours is 6×3"},
