@@ -113,6 +113,13 @@ func (m Dense) window(top, bottom, left, right int) Dense {
 	return Dense{bottom - top, right - left, m.stride, m.data[top*m.stride+left : (bottom-1)*m.stride+right]}
 }
 
+// Clone returns a copy of m that shares nothing with it.
+func (m Dense) Clone() Dense {
+	clone := New(m.rows, m.cols)
+	clone.Copy(m)
+	return clone
+}
+
 // Select returns a new matrix of the given rows, in the given order.
 func (m Dense) Select(rows []int) Dense {
 	picked := New(len(rows), m.cols)

@@ -43,6 +43,7 @@ func TestOperationsOnSmallNumbers(t *testing.T) {
 		{"AddTMulBiased", func(m, a Dense) { m.AddTMulBiased(a, square) }, FromRows(row(15, 23, 28), row(17, 27, 34), row(19, 31, 40))},
 		{"Transpose", Dense.Transpose, FromRows(row(1, 4), row(2, 5), row(3, 6))},
 		{"Copy", Dense.Copy, a},
+		{"Clone", func(m, a Dense) { a.Clone().Scale(0); m.Copy(a.Clone()) }, FromRows(row(1, 2, 3), row(4, 5, 6))},
 		{"Sub", func(m, a Dense) { m.Sub(m, a) }, FromRows(row(9, 8, 7), row(6, 5, 4))},
 		{"AddScaled", func(m, a Dense) { m.AddScaled(-2, a) }, FromRows(row(8, 6, 4), row(2, 0, -2))},
 		{"Scale", func(m, _ Dense) { m.Scale(0.5) }, FromRows(row(5, 5), row(5, 5))},

@@ -23,7 +23,7 @@ func (n *Network) Backprop(x, y matrix.Dense, lambda float64) (cost float64, gra
 		n.Accumulate(grad, p)
 	}
 	n.Average(grad, m, lambda)
-	return cost/float64(m) + n.penalty(m, lambda), grad
+	return cost/float64(m) + n.Penalty(m, lambda), grad
 }
 
 // Sigmoid squashes any z into (0, 1).
@@ -103,8 +103,8 @@ func (n *Network) loss(p Pass, y []float64) float64 {
 	return sum
 }
 
-// penalty returns the price of large weights, which J adds to J₀.
-func (n *Network) penalty(m int, lambda float64) float64 {
+// Penalty returns the price of large weights, which J adds to J₀ for m examples.
+func (n *Network) Penalty(m int, lambda float64) float64 {
 	// (7)  J = J₀ + (λ/2m) Σ Θᵢⱼ², j ≥ 1
 	sum := 0.0
 	for _, theta := range n.Theta {

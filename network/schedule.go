@@ -21,8 +21,7 @@ import (
 // n's own weights alone. Only one goroutine may call it at a time.
 func (n *Network) Objective(x, y matrix.Dense, lambda float64) func(weights, grad []float64) float64 {
 	n.mustFit(x, y)
-	targets := matrix.New(y.Rows(), y.Cols()) // y may be a ColRange, which is not Flat
-	targets.Copy(y)
+	targets := y.Clone() // y may be a ColRange, which is not Flat
 	s := n.newSchedule(x)
 	for _, w := range s.workers {
 		w.total = make([]float64, len(n.Weights))

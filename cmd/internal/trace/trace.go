@@ -59,7 +59,7 @@ func Run(n *network.Network, x, y matrix.Dense, lambda float64) (Trace, error) {
 	t := Trace{Net: n, X: x, Y: y, Lambda: lambda}
 	t.Forward()
 	t.J0 = t.DataCost()
-	t.J = t.J0 + t.Penalty()
+	t.J = t.J0 + n.Penalty(x.Rows(), lambda)
 	t.Backward()
 	t.Accumulate()
 	t.Average()
@@ -89,14 +89,6 @@ func (t *Trace) DataCost() float64 {
 	top.Loss = t.Net.Loss
 	cost, _ := top.Backprop(t.A[last], t.Y, 0)
 	return cost
-}
-
-// Penalty returns J − J₀. It depends on λ/m alone, so one example will do.
-func (t *Trace) Penalty() float64 {
-	x, y := t.X.RowRange(0, 1), t.Y.RowRange(0, 1)
-	with, _ := t.Net.Backprop(x, y, t.Lambda/float64(t.X.Rows()))
-	without, _ := t.Net.Backprop(x, y, 0)
-	return with - without
 }
 
 // Backward sets Delta.

@@ -195,7 +195,7 @@ func (p *program) reshape(byColumns bool) {
 // moveLabels moves each example's class by one. A class that falls off the
 // end wraps round, or else leaves its example without a 1.
 func (p *program) moveLabels(by int, wrap bool) {
-	p.Y = clone(p.Y)
+	p.Y = p.Y.Clone()
 	for i := range p.Y.Rows() {
 		row := p.Y.Row(i)
 		rotate(row, by)

@@ -81,7 +81,7 @@ func (p *program) forward() {
 	for l, theta := range used.Theta {
 		alone, _ := network.FromThetas(theta) // part of a network is a network
 		p.Z[l+1] = alone.Logits(p.A[l])
-		p.A[l+1] = clone(p.Z[l+1])
+		p.A[l+1] = p.Z[l+1].Clone()
 		for i, z := range p.Z[l+1].Flat() {
 			p.A[l+1].Flat()[i] = network.Sigmoid(z)
 		}
@@ -96,7 +96,7 @@ func (p *program) cost() {
 	t := p.Trace
 	t.Net = p.used
 	p.J0 = t.DataCost()
-	p.J, p.dataCost = p.J0+p.Penalty(), p.J0
+	p.J, p.dataCost = p.J0+p.Net.Penalty(p.X.Rows(), p.Lambda), p.J0
 }
 
 // spoilCost adds the mistakes in (6) and (7) to J.
@@ -246,12 +246,6 @@ func lastRows(layers []matrix.Dense) (rows []matrix.Dense) {
 		rows = append(rows, m.RowRange(max(m.Rows()-1, 0), m.Rows()))
 	}
 	return rows
-}
-
-func clone(m matrix.Dense) matrix.Dense {
-	c := matrix.New(m.Rows(), m.Cols())
-	c.Copy(m)
-	return c
 }
 
 func copyOf(n *network.Network) *network.Network {

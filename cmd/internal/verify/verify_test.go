@@ -64,7 +64,7 @@ func (v vars) keep(names ...string) {
 
 func each(f func(float64) float64) func(matrix.Dense) matrix.Dense {
 	return func(m matrix.Dense) matrix.Dense {
-		m = clone(m)
+		m = m.Clone()
 		for i, v := range m.Flat() {
 			m.Flat()[i] = f(v)
 		}
@@ -127,7 +127,7 @@ func TestVerdicts(t *testing.T) {
 	}{
 		{"y from 0", example, func(v vars) { v.apply(minusOne, "y") }, "", "y counts from 0"},
 		{"one-hot y", example, func(v vars) {
-			v["y"] = clone(v["a3"])
+			v["y"] = v["a3"].Clone()
 			v["y"].Sub(v["a3"], v["delta3"])
 			v.apply(each(math.Round), "y")
 		}, "", "y is one-hot"},
