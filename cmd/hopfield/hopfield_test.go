@@ -79,11 +79,15 @@ func TestRecallEndsAtALocalMinimum(t *testing.T) {
 
 // The capacity is about 0.14 N, which is 56 patterns.
 func TestFourHundredUnitsHoldTwentyPatternsButNotAHundred(t *testing.T) {
-	for count, want := range map[int]int{20: 20, 100: 0} {
+	tries := 20
+	if testing.Short() {
+		tries = 3
+	}
+	for count, want := range map[int]int{20: tries, 100: 0} {
 		random := rand.New(rand.NewPCG(4, 0))
 		xi := randomPatterns(count, 400, random)
 		m, exact := store(xi), 0
-		for p := range 20 {
+		for p := range tries {
 			s := corrupt(xi.Row(p), 40, random)
 			if flipped := differences(s, xi.Row(p)); flipped != 40 {
 				t.Fatalf("%d units were flipped, want 40", flipped)
@@ -93,7 +97,7 @@ func TestFourHundredUnitsHoldTwentyPatternsButNotAHundred(t *testing.T) {
 			}
 		}
 		if exact != want {
-			t.Errorf("%d stored: %d of 20 came back, want %d", count, exact, want)
+			t.Errorf("%d stored: %d of %d came back, want %d", count, exact, tries, want)
 		}
 	}
 }

@@ -22,6 +22,7 @@ func digit(ink matrix.Dense, faint float64) (matrix.Dense, image.Rectangle) {
 	slices.Sort(sorted)
 	grain := sorted[len(sorted)/4]                                // what bare paper shows
 	stroke := sorted[max(0, len(sorted)-1-longer(bounds(ink))/4)] // not the largest, which may be a speck's
+	// Ink must outdo both ruled lines and the peaks of the noise.
 	marks := findMarks(ink, max(grain+0.35*(stroke-grain), faint+5*grain))
 	if len(marks) == 0 {
 		return ink, image.Rectangle{}

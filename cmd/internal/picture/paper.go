@@ -58,6 +58,8 @@ func lift(grey matrix.Dense) (ink, paper matrix.Dense, gain float64) {
 	ink.Sub(paper, grey)
 	before, _ := edges(grey)
 	after, _ := edges(paper)
+	// A stroke has 2/(its width) of outline for its area, so it gains up to a
+	// width of 0.3 of the picture: a bold digit does, a sheet of paper does not.
 	return ink, paper, before - after - 3.25*sum(ink.Flat())/float64(width)
 }
 
