@@ -1,0 +1,134 @@
+// Kohonen trains a self-organising map on the built-in digits or on your own
+// data, without looking at the labels. Run "kohonen -h" for its flags.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/backprop-go/backprop/cmd/internal/cli"
+	"github.com/backprop-go/backprop/cmd/internal/dataset"
+	"github.com/backprop-go/backprop/cmd/internal/outfile"
+	"github.com/backprop-go/backprop/cmd/internal/safetext"
+	"github.com/backprop-go/backprop/cmd/internal/sheet"
+	"github.com/backprop-go/backprop/network"
+	"github.com/backprop-go/backprop/network/digits"
+)
+
+const about = `Arranges the examples in a MAT or CSV file, or else the 5000 built-in digits, on
+a grid of units, so that neighbours are alike. It draws the units' prototypes
+and prints the map's errors. Labels, if there are any, only score the result.`
+
+const maxUnits = 2500 // the neighbourhood is a matrix of units × units
+
+func main() { cli.Main("kohonen", run) }
+
+func run(env cli.Env, args []string) error {
+	flags := cli.NewFlags("kohonen", "[DATA]", about)
+	rows := flags.Int("rows", 10, "rows of units")
+	cols := flags.Int("cols", 10, "columns of units")
+	seed := flags.Uint64("seed", 1, "seed for the first prototypes and the samples")
+	raw := flags.Bool("raw", false, "do not standardise the features")
+	picture := flags.String("o", sheet.Folder+"/kohonen.png", "the `file` to draw in, .png or .pgm")
+	table := flags.String("units", "", "write each example's unit to this CSV `file`")
+	reading := dataset.Options{Labels: dataset.Optional, Remark: env.Remark}
+	reading.AddFlags(flags.FlagSet)
+	files, err := flags.Operands(env, args, 0, 1)
+	if err != nil {
+		return err
+	}
+	units := *rows * *cols
+	if min(*rows, *cols) < 1 || max(*rows, *cols, units) > maxUnits || units < 2 {
+		return cli.Usage(fmt.Sprintf("a map of %d×%d units; choose -rows and -cols that give from 2 to %d", *rows, *cols, maxUnits))
+	}
+	if err := sheet.Prepare(*picture, files...); err != nil {
+		return err
+	}
+	if flags.Given("units") {
+		if outfile.Same(*table, *picture) {
+			return cli.Usage("-units and -o name the same file; give each its own")
+		}
+		if err := outfile.Check(*table, files...); err != nil {
+			return err
+		}
+	}
+	set, err := dataset.LoadOrDigits(files, reading)
+	if err != nil {
+		return err
+	}
+	scale, err := prepare(env, set, units, *raw)
+	if err != nil {
+		return fmt.Errorf("%s: %w", files[0], err) // the built-in digits always pass
+	}
+
+	rounds, _ := schedule(set.X.Rows(), units)
+	progress := env.Progress(rounds)
+	s := train(set.X, *rows, *cols, *seed, func(round int, sigma float64) {
+		progress.Update(round, func() string { return fmt.Sprintf("round %d of %d, radius %.2f", round, rounds, sigma) })
+	})
+	progress.Done()
+	winners, quantisation, topographic := s.measure(set.X)
+	fmt.Fprintf(env.Stdout, "examples            %d\nfeatures            %d\nunits               %d×%d\n", set.X.Rows(), set.Features, s.rows, s.cols)
+	fmt.Fprintf(env.Stdout, "quantisation error  %.4g\ntopographic error   %.3f\n", quantisation, topographic)
+
+	if set.Classes != nil {
+		labels := s.label(winners, set.Classes)
+		x, classes, which := set.X, set.Classes, "the examples that labelled the units"
+		if len(files) == 0 {
+			x, classes = digits.Test()
+			scale.Apply(x)
+			which = fmt.Sprintf("the %d test digits", x.Rows())
+			set.Labels[digits.Classes-1] = "0" // which the course calls 10
+		}
+		accuracy := network.Accuracy(s.classify(labels, x), classes)
+		fmt.Fprintf(env.Stdout, "accuracy            %.1f%% on %s\n\n", 100*accuracy, which)
+		printLabels(env.Stdout, s, labels, set.Labels)
+	}
+
+	tiles, layout, caption := portrait(s, set, scale)
+	if err := sheet.Write(*picture, tiles, layout); err != nil {
+		return err
+	}
+	fmt.Fprintf(env.Stdout, "\n%s\n", safetext.Terminal(*picture+" shows "+caption+"."))
+	if *table == "" {
+		return nil
+	}
+	if err := writeUnits(*table, s, winners, set); err != nil {
+		return err
+	}
+	fmt.Fprintf(env.Stdout, "%s gives each example's unit.\n", safetext.Terminal(*table))
+	return nil
+}
+
+// arePixels reports whether the features form a picture. A small square
+// number of them is more likely chance, unless the file gave the shape.
+func arePixels(set *dataset.Set) bool {
+	height, _ := set.Picture()
+	return set.Height > 0 || height >= 8
+}
+
+// prepare makes the examples fit for a map, in place, and returns how.
+//
+// Standardising keeps a feature in large units from deciding every distance;
+// pixels share one unit, so they need none. Centring changes no distance, but
+// keeps the product in (K1) from losing its precision far from the origin.
+func prepare(env cli.Env, set *dataset.Set, units int, raw bool) (dataset.Scale, error) {
+	var scale dataset.Scale
+	if set.Features > network.MaxWeights/units {
+		return scale, fmt.Errorf("%d units of %d features pass the limit of %d weights; lower -rows or -cols", units, set.Features, network.MaxWeights)
+	}
+	if !raw && !arePixels(set) {
+		scale = dataset.NewScale(set.X)
+	}
+	if scale.Mean != nil {
+		env.Remark("each feature is standardised, so distances are in standard deviations; -raw keeps your units")
+	} else {
+		scale = dataset.Scale{Mean: set.X.ColMeans(), Deviation: slices.Repeat([]float64{1}, set.Features)}
+	}
+	scale.Apply(set.X)
+	if spread := set.X.SumSquares(); !(spread > 1e-200 && spread < 1e200) {
+		return scale, errors.New("the examples are all the same, or too close or far apart to measure; give some that differ, in moderate units")
+	}
+	return scale, nil
+}

@@ -1,0 +1,85 @@
+package main
+
+// A trained map as text, as a picture and as CSV.
+
+import (
+	"encoding/csv"
+	"fmt"
+	"io"
+	"strconv"
+	"text/tabwriter"
+
+	"github.com/backprop-go/backprop/cmd/internal/dataset"
+	"github.com/backprop-go/backprop/cmd/internal/outfile"
+	"github.com/backprop-go/backprop/cmd/internal/safetext"
+	"github.com/backprop-go/backprop/matrix"
+	"github.com/backprop-go/backprop/matrix/grid"
+)
+
+// printLabels prints the name of each unit's class, in its place on the grid.
+func printLabels(w io.Writer, s som, labels []int, names []string) {
+	table := tabwriter.NewWriter(w, 0, 0, 1, ' ', 0)
+	for u, class := range labels {
+		name, end := "·", "\t"
+		if class != unlabelled {
+			name = safetext.Terminal(names[class])
+		}
+		if _, col := s.place(u); col == s.cols-1 {
+			end = "\n"
+		}
+		fmt.Fprint(table, name, end)
+	}
+	table.Flush()
+}
+
+// portrait returns the tiles that show the prototypes: one for each unit if
+// the features are pixels, or else one for each feature, with a pixel a unit.
+func portrait(s som, set *dataset.Set, scale dataset.Scale) (tiles matrix.Dense, layout grid.Layout, caption string) {
+	if arePixels(set) {
+		tiles = matrix.New(s.w.Rows(), set.Features)
+		for u := range tiles.Rows() {
+			for j, v := range s.w.Row(u) {
+				tiles.Set(u, j, scale.Mean[j]+v)
+			}
+		}
+		height, width := set.Picture()
+		return tiles, grid.Layout{Height: height, Width: width, Columns: s.cols}, "each unit's prototype"
+	}
+
+	tiles = matrix.New(set.Features, s.w.Rows())
+	for u := range s.w.Rows() {
+		row, col := s.place(u)
+		for j, v := range s.w.Row(u) {
+			tiles.Set(j, col*s.rows+row, v)
+		}
+	}
+	caption = "each feature across the map, light where it is high"
+	if set.Names != nil {
+		caption += ": " + dataset.List(set.Names)
+	}
+	return tiles, grid.Layout{Height: s.rows, Width: s.cols}, caption
+}
+
+// writeUnits saves a CSV row for each example. All numbers count from 1.
+func writeUnits(path string, s som, winners []int, set *dataset.Set) error {
+	return outfile.Write(path, func(w io.Writer) error {
+		table := csv.NewWriter(w)
+		record := []string{"example", "unit", "row", "column"}
+		if set.Classes != nil {
+			record = append(record, "label")
+		}
+		table.Write(record)
+		for i, u := range winners {
+			row, col := s.place(u)
+			for k, n := range []int{i, u, row, col} {
+				record[k] = strconv.Itoa(n + 1)
+			}
+			if set.Classes != nil {
+				record[4] = safetext.Cell(set.Labels[set.Classes[i]])
+			}
+			table.Write(record)
+		}
+		table.Flush()
+		return table.Error()
+	})
+}
