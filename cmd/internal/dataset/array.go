@@ -166,21 +166,26 @@ func (l *loader) fromVariable(x *variable) error {
 		one.Dims = []int{like.Height, like.Width, 1}
 		return l.setExamples(&variable{x.name, &one}, true)
 	}
+	// For a model, the features may run down the rows. If the matrix could
+	// also be a table for it, the model's own data decides.
+	couldBeColumns := like != nil && !labelled && x.Dims[0] == like.Features && !isNumber(l.opt.Y)
+	if couldBeColumns && (like.InColumns || !like.takesTable(x.Dims[1])) {
+		return l.setExamples(x, true)
+	}
 	cells, err := x.examples(false)
 	if err != nil || x.Len() == 0 {
 		return cmp.Or(err, l.setFeatures(cells))
 	}
 	t := &table{cells: cells}
-	if like != nil && !labelled && x.Dims[0] == like.Features && !isNumber(l.opt.Y) {
-		// The rows could be the features. The table's reading wins if it fits too.
-		if _, _, err := (&loader{opt: l.opt}).chooseColumns(t); err != nil || like.InColumns {
+	if couldBeColumns {
+		if _, _, err := (&loader{opt: l.opt}).chooseColumns(t); err != nil {
 			return l.setExamples(x, true)
 		}
 	}
 	if l.opt.X == "" || x.Dims[0] == x.Dims[1] {
 		l.note("the examples are the rows of " + x.name)
 	}
-	if !isNumber(l.opt.Y) && l.opt.Y != noLabels {
+	if !l.opt.byColumn() {
 		l.opt.Y = "" // it named a variable
 	}
 	if err := l.fromTable(t); err != nil {
@@ -195,8 +200,13 @@ func (l *Layout) fits(v *variable) bool {
 		return false
 	}
 	last := v.Dims[len(v.Dims)-1]
-	widths := []int{l.Features, l.Features + 1, l.Features + len(l.Labels)}
-	return v.Len()/last == l.Features || len(v.Dims) == 2 && (slices.Contains(widths, last) || v.Dims[0] == l.Height && last == l.Width)
+	return v.Len()/last == l.Features || len(v.Dims) == 2 && (l.takesTable(last) || v.Dims[0] == l.Height && last == l.Width)
+}
+
+// takesTable reports whether so many columns could be a model's features: alone,
+// with a label, or with a one-hot block.
+func (l *Layout) takesTable(columns int) bool {
+	return slices.Contains([]int{0, 1, len(l.Labels)}, columns-l.Features)
 }
 
 // setExamples takes all of v as features.

@@ -82,8 +82,7 @@ func (l *loader) withHint(t *table, columns []int, err error) error {
 // one-hot block, or none.
 func (l *loader) chooseColumns(t *table) (features, labels []int, err error) {
 	rest := upTo(t.cells.Cols())
-	unlabelled := l.opt.Labels == Optional && l.opt.Y == noLabels
-	if l.opt.Y != "" && !unlabelled {
+	if l.opt.Y != "" && !l.opt.unlabelled() {
 		j, err := t.find(l.opt.Y)
 		if err != nil {
 			return nil, nil, err
@@ -95,7 +94,7 @@ func (l *loader) chooseColumns(t *table) (features, labels []int, err error) {
 		return l.byName(t, rest, labels)
 	case like != nil:
 		return l.byPosition(t, rest, labels)
-	case unlabelled:
+	case l.opt.unlabelled():
 		return l.skipRowNumbers(t, rest, 1), nil, nil
 	case labels != nil:
 		rest = l.skipRowNumbers(t, rest, 1)
@@ -159,90 +158,6 @@ func (t *table) rival(features, labels []int) int {
 		}
 	}
 	return -1
-}
-
-// byName finds a model's features by their names. What is left is the labels.
-func (l *loader) byName(t *table, rest, labels []int) (features, _ []int, err error) {
-	taken := make([]bool, len(t.names))
-	for _, name := range l.opt.Like.Names {
-		j := t.named(name)
-		if j < 0 || taken[j] || slices.Contains(labels, j) {
-			return nil, nil, fmt.Errorf("no column holds the model's feature %s; the header has %s; add or rename that column", quote(name), List(t.names))
-		}
-		features, taken[j] = append(features, j), true
-	}
-	rest = slices.DeleteFunc(rest, func(j int) bool { return taken[j] })
-	if labels != nil || l.opt.Labels != Required {
-		return features, labels, nil
-	}
-	if len(rest) == 0 {
-		return nil, nil, errors.New("every column is a feature of the model, so there are no labels; add them, or use predict")
-	}
-	if rest = l.skipRowNumbers(t, rest, 1); len(rest) > 1 && !t.isOneHot(rest) {
-		return nil, nil, fmt.Errorf("the labels could be in any of %s; choose with -y", t.title(rest...))
-	}
-	return features, rest, nil
-}
-
-// byPosition takes a model's features in the order in which they stand, and
-// expects any labels where they stood in training.
-func (l *loader) byPosition(t *table, all, labels []int) (features, _ []int, err error) {
-	like := l.opt.Like
-	if like.Names != nil {
-		l.note("no header, so the features are taken to be " + List(like.Names))
-	}
-	least := like.Features
-	if labels == nil && l.opt.Labels == Required {
-		least++
-	}
-	rest := l.skipRowNumbers(t, all, least)
-	switch extra := len(rest) - like.Features; {
-	case labels != nil:
-		return rest, labels, nil
-	case len(rest) < least:
-	case extra == 0 && len(all) > len(rest):
-		first := all[len(all)-len(rest)-1]
-		if _, other := like.split(append([]int{first}, rest...)); other[0] != first && like.knows(t, other[0]) {
-			return nil, nil, fmt.Errorf("either %s numbers the rows or %s holds labels; name the one to leave out with -y", t.title(first), t.title(other...))
-		}
-		return rest, nil, nil
-	case extra == 0:
-		return rest, nil, nil
-	case extra == 1:
-		features, labels = like.split(rest)
-		if l.opt.Labels != Required && !like.knows(t, labels[0]) {
-			return nil, nil, fmt.Errorf("it has %d columns for the model's %d features, and %s does not hold its labels; name the one to leave out with -y",
-				len(rest), like.Features, t.title(labels...))
-		}
-		return features, labels, nil
-	case t.isOneHot(rest[like.Features:]):
-		return rest[:like.Features], rest[like.Features:], nil
-	}
-	wanted := fmt.Sprintf("%d features", like.Features)
-	if least > like.Features {
-		wanted += " and a label"
-	}
-	return nil, nil, fmt.Errorf("it has %d columns, but the model takes %s; give data like what it was trained on", len(rest), wanted)
-}
-
-// split parts one column more than there are features as in training.
-func (l *Layout) split(columns []int) (features, labels []int) {
-	k := len(columns) - 1
-	if l.LabelColumn > 0 {
-		k = l.LabelColumn - 1
-	}
-	return slices.Concat(columns[:k], columns[k+1:]), columns[k : k+1]
-}
-
-// knows reports whether every number in column j is one of the labels.
-func (l *Layout) knows(t *table, j int) bool {
-	known := indexOf(l.Labels)
-	for i, v := range t.values(j) {
-		if _, ok := known[t.text(i, j)]; !ok && isFinite(v) {
-			return false
-		}
-	}
-	return true
 }
 
 // skipRowNumbers returns columns without those in front that only identify

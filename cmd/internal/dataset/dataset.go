@@ -1,9 +1,9 @@
 // Package dataset turns a MAT or CSV file into examples and their classes.
 //
 // The rules for finding them are in two files: variables.go chooses among the
-// variables of a MAT-file, and columns.go among the columns of a table. Where
-// a file has two readings they return an error that says how to choose, and
-// every choice that they make themselves is announced.
+// variables of a MAT-file, and columns.go among the columns of a table, unless
+// a model has settled that (like.go). Where a file has two readings they return
+// an error that says how to choose, and they announce every choice of their own.
 package dataset
 
 import (
@@ -74,6 +74,11 @@ func (o *Options) AddFlags(flags *flag.FlagSet) {
 
 // noLabels is the -y that makes every column a feature, where labels are Optional.
 const noLabels = "none"
+
+func (o Options) unlabelled() bool { return o.Labels == Optional && o.Y == noLabels }
+
+// byColumn reports whether -y is about a matrix's columns, and names no variable.
+func (o Options) byColumn() bool { return isNumber(o.Y) || o.unlabelled() }
 
 // A loader fills in a Set.
 type loader struct {

@@ -182,8 +182,12 @@ func (l *loader) setLabels(y labelling) error {
 func (l *loader) setModelLabels(y labelling) error {
 	l.Labels, l.Classes = l.opt.Like.Labels, make([]int, len(y.classes))
 	keys := l.Labels
-	if y.oneHot == len(keys) && l.opt.Like.Numbers() != nil {
-		keys = Counting(1, len(keys)) // column k is class k, whatever its number
+	switch {
+	case y.oneHot == 0:
+	case y.oneHot == len(keys) && l.opt.Like.Numbers() != nil:
+		keys = Counting(1, len(keys)) // place k is class k, whatever its number
+	case strconv.Itoa(y.oneHot) != keys[len(keys)-1]:
+		return fmt.Errorf("the %d one-hot places of %s do not match the model's labels %s; give the labels themselves", y.oneHot, y.where, List(keys))
 	}
 	known := indexOf(keys)
 	for i, class := range y.classes {

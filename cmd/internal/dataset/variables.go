@@ -24,7 +24,7 @@ func (l *loader) fromMAT(file mat5.File) error {
 		return x.unusable("real numbers")
 	}
 	var y *variable
-	byColumn := isNumber(l.opt.Y) || l.opt.Labels == Optional && l.opt.Y == noLabels
+	byColumn := l.opt.byColumn()
 	if !byColumn {
 		if y, err = all.find(l.opt.Y); err != nil {
 			return err

@@ -1,0 +1,187 @@
+package main
+
+import (
+	"io"
+	"math"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/backprop-go/backprop/cmd/internal/dataset"
+	"github.com/backprop-go/backprop/cmd/internal/model"
+	"github.com/backprop-go/backprop/cmd/internal/outfile"
+	"github.com/backprop-go/backprop/matrix"
+	"github.com/backprop-go/backprop/network"
+)
+
+func saveFile(t *testing.T, path string, write func(io.Writer) error) {
+	t.Helper()
+	if err := outfile.Write(path, write); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// saveLayer saves a model of one layer as m.mat.
+func saveLayer(t *testing.T, m model.Model, theta ...[]float64) {
+	t.Helper()
+	var err error
+	if m.Network, err = network.FromThetas(matrix.FromRows(theta...)); err != nil {
+		t.Fatal(err)
+	}
+	saveFile(t, "m.mat", m.Write)
+}
+
+func withLabels(labels ...string) model.Model {
+	return model.Model{Layout: dataset.Layout{Labels: labels}}
+}
+
+func TestFormat1AlwaysPredictsTheSame(t *testing.T) {
+	t.Chdir("../../testdata")
+	replay(t, "$ backprop predict format1.mat new_flowers.csv\n"+contents(t, "format1_predictions.csv"))
+}
+
+// With z = x: g(2) = 0.8808, and the cost is (ln(1+e⁻²) + ln(1+e⁻¹) + ln(1+e))/3 + 3/6.
+func TestEvalAndPredictOnOneUnit(t *testing.T) {
+	inScratch(t, "d.csv", "2,1\n-1,-1\n-1,1\n", "new.csv", "2\n-1\n", "bad.csv", "2,5\n", "vast.csv", "1e308,-1\n1e308,-1\n")
+	saveLayer(t, withLabels("-1", "1"), []float64{0, 1})
+	replay(t, `
+$ backprop eval m.mat d.csv -y 2 -lambda 3
+examples  3
+cost      1.084484 (cross-entropy, λ = 3)
+accuracy  66.67%
+
+Each row is a true label, and each column a prediction.
+      -1  1
+  -1   1  0
+   1   1  1
+$ backprop eval m.mat d.csv -y 2 -json
+{"examples":3,"cost":0.58448…,"accuracy":0.6666666666666666,"labels":[-1,1],"confusion":[[1,0],[1,1]]}
+$ backprop eval m.mat bad.csv
+backprop: bad.csv: line 1, column 2: the model lacks the label "5"; it knows -1, 1; …
+exit 1
+$ backprop eval m.mat vast.csv -y 2
+backprop: the network's sums overflow; …
+exit 1
+$ backprop eval d.csv m.mat
+backprop: d.csv: not a model, …
+exit 1
+$ backprop predict m.mat testdata/seven.png new.csv none.csv d.csv
+backprop: testdata/seven.png: a picture needs a model of digits …
+source,label,score
+new.csv:1,1,0.8808
+new.csv:2,-1,0.7311
+backprop: none.csv: …
+d.csv: left out the labels in column 2
+d.csv:1,1,0.8808
+d.csv:2,-1,0.7311
+d.csv:3,-1,0.7311
+exit 1
+`)
+}
+
+func TestLabelsStayText(t *testing.T) {
+	inScratch(t, "=d.csv", "1,0,0,-1\n0,1,0,=1+1\n0,0,1,\"a,\x1b[2J\u009b\"\n")
+	saveLayer(t, withLabels("-1", "=1+1", "a,\x1b[2J\u009b"), []float64{0, 2, 0, 0}, []float64{0, 0, 2, 0}, []float64{0, 0, 0, 2})
+	replay(t, `
+$ backprop predict m.mat =d.csv
+=d.csv: left out the labels in column 4
+source,label,score
+'=d.csv:1,-1,0.8808
+'=d.csv:2,'=1+1,0.8808
+'=d.csv:3,"a,\x1b[2J\u009b",0.8808
+$ backprop eval m.mat =d.csv -y 4 -json
+{"examples":3,"cost":…,"accuracy":1,"labels":["-1","=1+1","a,\u001b[2J\u009b"],"confusion":[[1,0,0],[0,1,0],[0,0,1]]}
+`)
+	for _, out := range []string{succeed(t, "eval", "m.mat", "=d.csv"), succeed(t, "train", "=d.csv", "-iters", "1")} {
+		if strings.ContainsAny(out, "\x1b\u009b") || !strings.Contains(out, `a,\x1b[2J\u009b`) {
+			t.Errorf("a label is not spelt out in %q", out)
+		}
+	}
+}
+
+func TestOnlyAPictureShowsLabel10As0(t *testing.T) {
+	inScratch(t, "d.csv", strings.Repeat("0,", 399)+"0\n")
+	saveLayer(t, withLabels("1", "10"), append([]float64{2}, make([]float64, 400)...))
+	replay(t, `
+$ backprop predict m.mat testdata/seven.png d.csv
+source,label,score
+testdata/seven.png,0,0.8808
+d.csv:1,10,0.8808
+`)
+}
+
+// shades returns the first tile of a PGM file that show has enlarged, as rows
+// of "#" for white, "." for mid-grey and "?" for anything else.
+func shades(t *testing.T, path string, height, width int) (tile string) {
+	t.Helper()
+	pixels := strings.SplitN(contents(t, path), "\n", 4)[3]
+	zoom := int(math.Sqrt(float64(len(pixels) / (height + 2) / (width + 2))))
+	for i := range height {
+		for j := range width {
+			shade, ok := map[byte]string{255: "#", 128: "."}[pixels[(i+1)*zoom*(width+2)*zoom+(j+1)*zoom]]
+			if !ok {
+				shade = "?"
+			}
+			tile += shade
+		}
+		tile += " "
+	}
+	return tile
+}
+
+func TestShowDrawsWeightsAndExamples(t *testing.T) {
+	inScratch(t, "d.csv", "0,9,9"+strings.Repeat(",0", 22)+",cat\n")
+	m := withLabels("0", "1")
+	m.Height, m.Width, m.Deviations = 2, 3, []float64{1, 4, 1, 1, 1, 1}
+	saveLayer(t, m, []float64{-9, 4, 1, 0, 4, 0, 0})
+	replay(t, `
+$ backprop show m.mat -o unit.pgm
+unit.pgm shows 1 units of 2×3 pixels.
+$ backprop show m.mat -o turned.pgm -transpose
+turned.pgm shows 1 units of 3×2 pixels.
+$ backprop show d.csv -o example.pgm -y 26
+d.csv: the pixels are taken to run column by column; …
+example.pgm shows 1 examples of 5×5 pixels.
+$ backprop show testdata/format1.mat -o x.png
+backprop: testdata/format1.mat: 4 features do not form a picture; …
+exit 1
+$ backprop show m.mat
+backprop: name the picture to write, as in -o units.png
+exit 2
+`)
+	got := shades(t, "unit.pgm", 2, 3) + "| " + shades(t, "turned.pgm", 3, 2) + "| " + shades(t, "example.pgm", 5, 5)
+	if want := "#.. ##. | ## .# .. | ..... #.... #.... ..... ..... "; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestDigitsReplacesNothing(t *testing.T) {
+	inScratch(t, "digits_test.mat", "mine")
+	replay(t, `
+$ backprop digits -o .
+backprop: digits_test.mat exists already; delete it, or give -o another folder
+exit 1
+`)
+	if left, _ := os.ReadDir("."); len(left) != 2 || contents(t, "digits_test.mat") != "mine" {
+		t.Errorf("the folder has changed: %v", left)
+	}
+}
+
+func TestDigitsWritesTheBuiltInDigits(t *testing.T) {
+	if testing.Short() {
+		t.Skip("unpacks all the digits")
+	}
+	inScratch(t)
+	succeed(t, "digits", "-o", ".")
+	if written, builtIn := succeed(t, "eval", "digits_model.mat", "PRML_NN_data.mat"), succeed(t, "eval", "digits_model.mat"); written != builtIn {
+		t.Errorf("from the file:\n%sbuilt in:\n%s", written, builtIn)
+	}
+	// 500 each of the labels 1 to 10, and NumPy's sum of X.
+	replay(t, `
+$ backprop info PRML_NN_data.mat -json
+{"vars":[{"name":"X","class":"double","dims":[5000,400],"complex":false,"sum":262678.260159…{"name":"y","class":"uint8","dims":[5000,1],"complex":false,"sum":27500,"first":[10,…
+`)
+	if f := figuresOf(t, "eval", "digits_model.mat", "digits_test.mat"); f.Examples != 10000 || !(f.Accuracy > 0.93) {
+		t.Errorf("on the test digits: %+v", f)
+	}
+}
