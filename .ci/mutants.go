@@ -51,17 +51,17 @@ var files = []struct {
 		{"19", "(h[k] - y[k]) / 2", "(h[k] - y[k]) / 1"},
 		{"20", "SigmoidGradient(z[last][k])", "SigmoidGradient(a[last][k])"},
 	}},
-	{"network/fastsigmoid.go", []fault{
+	{"network/fastmath.go", []fault{
 		{"1", "1 / (1 + power", "1 / (1 - power"},
 		{"1", "1.0/24", "1.0/25"},
+		{"6", "- ys[i]*z", "+ ys[i]*z"},
+		{"6", "0.5 + math.Abs", "0.5 - math.Abs"},
+		{"6", "sum-math.Log(product), 1", "sum+math.Log(product), 1"},
 	}},
 	{"network/matrixform.go", []fault{
 		{"2", "g * (1 - g)", "g * (1 + g)"},
 		{"3", "z[l+1].MulBiased", "a[l+1].MulBiased"},
 		{"4", "sigmoid(a[l+1], z[l+1])", "sigmoid(a[l+1], a[l+1])"},
-		{"6", "- ys[i]*z", "+ ys[i]*z"},
-		{"6", "0.5 + math.Abs", "0.5 - math.Abs"},
-		{"6", "sum-math.Log(product), 1", "sum+math.Log(product), 1"},
 		{"6", "return cost / m", "return cost * m"},
 		{"7", "lambda / 2", "lambda / 1"},
 		{"7", "theta.ColRange(1,", "theta.ColRange(0,"},
@@ -83,9 +83,9 @@ var files = []struct {
 	}},
 	{"gradcheck/gradcheck.go", []fault{
 		{"13", "epsilon = 1e-4", "epsilon = 1e-5"},
-		{"13", "theta[i] - epsilon", "theta[i] + epsilon"},
+		{"13", "centre - epsilon", "centre + epsilon"},
 		{"13", "(2 * epsilon)", "(1 * epsilon)"},
-		{"13", "nudged[i] = theta[i]\n", "nudged[i] = grad[i]\n"},
+		{"13", "nudged[i] = centre\n", "nudged[i] = grad[i]\n"},
 	}},
 	{"cg/cg.go", []fault{
 		{"14", "-p[i] + beta", "-p[i] - beta"},

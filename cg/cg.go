@@ -101,7 +101,8 @@ func Minimize(ctx context.Context, f Func, start []float64, opt Options) Result 
 
 	report()
 	opt.Precondition(p, grad)
-	beta, fall := 0.0, 0.0 // fall is step·slope of the last iteration
+	fresh := true          // there is no last iteration to learn from
+	beta, fall := 0.0, 0.0 // fall is the last iteration's step·slope, which is negative
 	for {
 		switch {
 		case opt.Target != 0 && best.Cost <= opt.Target:
@@ -122,23 +123,24 @@ func Minimize(ctx context.Context, f Func, start []float64, opt Options) Result 
 		}
 
 		// Guess that the cost will fall as it did last time, which scales
-		// the last step by the ratio of the slopes. Failing that, move by 1.
+		// the last step by the ratio of the slopes. A fresh start moves by 1.
 		slope := dot(grad, d)
 		step := fall / slope
-		if fall == 0 {
+		if fresh {
 			step = 1 / math.Sqrt(dot(d, d))
 		}
 		t, ok := lineSearch(along, trial{0, cost, slope}, step, cmp.Or(opt.C2, 0.1))
 		if !ok {
-			if fall == 0 {
+			if fresh {
 				return Result{best, NoProgress}
 			}
 			clear(d) // restart: forget the past and go straight downhill
-			beta, fall = 0, 0
+			fresh, beta = true, 0
 			continue
 		}
 
-		// (14)  β = max(0, pₖ₊₁·(∇ₖ₊₁ − ∇ₖ) / (pₖ·∇ₖ)), where p = ∇ unless preconditioned
+		// (14)  β = max(0, pₖ₊₁·(∇ₖ₊₁ − ∇ₖ) / (pₖ·∇ₖ))
+		// k counts iterations, and p = ∇ unless there is a preconditioner.
 		before := dot(p, grad)
 		opt.Precondition(p, nextGrad)
 		if !opt.Steepest {
@@ -147,7 +149,7 @@ func Minimize(ctx context.Context, f Func, start []float64, opt Options) Result 
 
 		x, nextX = nextX, x
 		grad, nextGrad = nextGrad, grad
-		cost, fall = t.cost, t.step*slope
+		fresh, cost, fall = false, t.cost, t.step*slope
 		best.Iterations++
 		report()
 	}

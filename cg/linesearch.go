@@ -41,7 +41,8 @@ func lineSearch(phi func(step float64) trial, start trial, step, c2 float64) (tr
 			hi = t
 		case level:
 			return t, true
-		case t.slope*(hi.step-lo.step) > 0: // lower, but past the minimum
+		case t.slope*(hi.step-lo.step) > 0: // lower, but rising towards hi
+			// So a minimum lies back towards lo. hi may be on either side of lo.
 			lo, hi = t, lo
 		default: // lower, and still falling
 			lo = t

@@ -16,25 +16,31 @@ import (
 
 const epsilon = 1e-4
 
-// Tolerance is the largest relative error that passes. For a function whose
-// inputs and slopes are of moderate size, a right gradient gives about 10⁻¹⁰
-// to 10⁻⁸, and a wrong formula rarely less than 10⁻⁴.
+// Tolerance is the largest relative error that passes. A right gradient gives
+// about 10⁻¹⁰ to 10⁻⁸, and a wrong formula rarely less than 10⁻⁴.
+//
+// Check at random weights, with features near 1. At a minimum the gradient is
+// nearly 0, and large features bend the function sharply: either way, even a
+// right gradient has a large relative error.
 const Tolerance = 1e-7
 
-// Numerical estimates the gradient of f at theta, which it leaves unchanged.
+// Numerical estimates the gradient of f at theta. f gets a copy of theta, which
+// it may copy into a network, even if theta is that network's own weights.
+// On return, theta is as it was.
 func Numerical(f func(theta []float64) float64, theta []float64) []float64 {
 	grad := make([]float64, len(theta))
 	nudged := slices.Clone(theta)
 
 	// (13)  ∂J/∂θᵢ ≈ (J(θ + εeᵢ) − J(θ − εeᵢ)) / 2ε
-	for i := range theta {
-		nudged[i] = theta[i] + epsilon
+	for i, centre := range nudged {
+		nudged[i] = centre + epsilon
 		above := f(nudged)
-		nudged[i] = theta[i] - epsilon
+		nudged[i] = centre - epsilon
 		below := f(nudged)
-		nudged[i] = theta[i]
+		nudged[i] = centre
 		grad[i] = (above - below) / (2 * epsilon)
 	}
+	copy(theta, nudged)
 	return grad
 }
 

@@ -13,6 +13,7 @@ package matrix
 import (
 	"fmt"
 	"math"
+	"strings"
 )
 
 // Dense is a matrix stored row by row. The zero value is 0×0.
@@ -43,7 +44,10 @@ func FromRows(rows ...[]float64) Dense {
 	}
 	m := New(len(rows), len(rows[0]))
 	for i, row := range rows {
-		m.RowRange(i, i+1).Copy(FromSlice(1, len(row), row))
+		if len(row) != m.cols {
+			panic(fmt.Sprintf("matrix: FromRows: row %d has length %d, but row 0 has %d", i, len(row), m.cols))
+		}
+		copy(m.Row(i), row)
 	}
 	return m
 }
@@ -63,6 +67,15 @@ func (m Dense) Cols() int { return m.cols }
 
 // Shape returns the size as text, such as "25×401".
 func (m Dense) Shape() string { return fmt.Sprintf("%d×%d", m.rows, m.cols) }
+
+// String returns the elements, one row a line.
+func (m Dense) String() string {
+	lines := make([]string, m.rows)
+	for i := range lines {
+		lines[i] = fmt.Sprint(m.Row(i))
+	}
+	return strings.Join(lines, "\n")
+}
 
 // At returns element (i, j). Rows and columns count from 0.
 func (m Dense) At(i, j int) float64 { return m.Row(i)[j] }

@@ -13,11 +13,12 @@ func Example() {
 
 	z := matrix.New(2, 1)
 	z.Mul(theta, x)
-	fmt.Println(z.Flat())
+	fmt.Println(z)
 
 	theta.ColRange(1, 3).Scale(-1)
 	fmt.Println(weights)
 	// Output:
-	// [31 64]
+	// [31]
+	// [64]
 	// [1 -2 -3 4 -5 -6]
 }

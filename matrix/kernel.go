@@ -1,5 +1,7 @@
 package matrix
 
+// The inner loops of the products, arranged for speed.
+
 // addProductGo sets c += a·b in portable Go: cᵢⱼ += Σₚ aᵢₚ bₚⱼ.
 // It takes two rows and four terms at a time, so that each number that it
 // loads is used more than once, and then finishes what is left over.
@@ -34,3 +36,23 @@ func addProductGo(c Dense, a strided, b Dense) {
 }
 
 func (a *strided) at(i, p int) float64 { return a.data[i*a.down+p*a.across] }
+
+// setRows makes every row of m a copy of row, or zero if row is nil.
+// It doubles the finished part each time, as rows may be very short.
+func (m Dense) setRows(row []float64) {
+	if m.rows > 0 {
+		clear(m.Row(0))
+		copy(m.Row(0), row)
+	}
+	for done := 1; done < m.rows; done *= 2 {
+		more := min(done, m.rows-done)
+		m.RowRange(done, done+more).Copy(m.RowRange(0, more))
+	}
+}
+
+// strided is a matrix with element (i, p) at data[i*down + p*across].
+// Swapping the two steps transposes it, so one kernel serves every product.
+type strided struct {
+	data         []float64
+	down, across int
+}

@@ -94,7 +94,7 @@ func TestAWrongShapePanicsWithBothShapes(t *testing.T) {
 		{func() { a.Sub(a, b) }, "2×3 and 4×5"},
 		{func() { a.Sub(b, b) }, "2×3 and 4×5"},
 		{func() { a.AddScaled(1, b) }, "2×3 and 4×5"},
-		{func() { FromRows(row(1, 2), row(3)) }, "1×2 and 1×1"},
+		{func() { FromRows(row(1, 2), row(3)) }, "row 1 has length 1, but row 0 has 2"},
 		{func() { FromSlice(2, 3, row(1)) }, "1 numbers do not fill 2×3"},
 		{func() { New(math.MaxInt/2, 3) }, "no matrix is"},
 		{func() { a.Row(2) }, "no row 2 in 2×3"},

@@ -1,8 +1,7 @@
 package matrix
 
-// In all the products, m must not share numbers with a or b.
-
-// Mul sets m = a·b.
+// Mul sets m = a·b, that is mᵢⱼ = Σₚ aᵢₚ bₚⱼ.
+// m must not share numbers with a or b.
 func (m Dense) Mul(a, b Dense) {
 	must(a.cols == b.rows, "Mul", a, b)
 	mustMatch("Mul", m, Dense{rows: a.rows, cols: b.cols})
@@ -12,6 +11,7 @@ func (m Dense) Mul(a, b Dense) {
 
 // MulBiased sets m = [1 a]·b, where [1 a] is a with a column of ones in front.
 // So row 0 of b is a bias, added to every row of the result.
+// m must not share numbers with a or b.
 func (m Dense) MulBiased(a, b Dense) {
 	must(1+a.cols == b.rows, "MulBiased", a, b)
 	mustMatch("MulBiased", m, Dense{rows: a.rows, cols: b.cols})
@@ -20,6 +20,7 @@ func (m Dense) MulBiased(a, b Dense) {
 }
 
 // AddTMulBiased sets m += aᵀ·[1 b], where [1 b] is b with a column of ones in front.
+// m must not share numbers with a or b.
 func (m Dense) AddTMulBiased(a, b Dense) {
 	must(a.rows == b.rows, "AddTMulBiased", a, b)
 	mustMatch("AddTMulBiased", m, Dense{rows: a.cols, cols: 1 + b.cols})
@@ -27,24 +28,4 @@ func (m Dense) AddTMulBiased(a, b Dense) {
 	ones := Dense{rows: b.rows, cols: 1, stride: 0, data: []float64{1}} // every row is the same 1
 	addProduct(m.ColRange(0, 1), aT, ones)
 	addProduct(m.ColRange(1, m.cols), aT, b)
-}
-
-// setRows makes every row of m a copy of row, or zero if row is nil.
-// It doubles the finished part each time, as rows may be very short.
-func (m Dense) setRows(row []float64) {
-	if m.rows > 0 {
-		clear(m.Row(0))
-		copy(m.Row(0), row)
-	}
-	for done := 1; done < m.rows; done *= 2 {
-		more := min(done, m.rows-done)
-		m.RowRange(done, done+more).Copy(m.RowRange(0, more))
-	}
-}
-
-// strided is a matrix with element (i, p) at data[i*down + p*across].
-// Swapping the two steps transposes it, so one kernel serves every product.
-type strided struct {
-	data         []float64
-	down, across int
 }

@@ -57,6 +57,7 @@ func (n *Network) Forward(x []float64) Pass {
 	for l := range theta {
 		// (3)  z⁽ˡ⁺¹⁾ᵢ = Σⱼ Θ⁽ˡ⁾ᵢⱼ a⁽ˡ⁾ⱼ
 		// Column 0 of Θ is the bias, which multiplies a₀ = 1.
+		// a does not store a₀, so a[l][j] meets column j+1.
 		for i := range z[l+1] {
 			sum := theta[l].At(i, 0)
 			for j := range a[l] {

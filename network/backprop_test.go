@@ -56,13 +56,11 @@ func randomProblem(t testing.TB, seed uint64, m int, sizes ...int) (net *network
 
 // numericalGradient differentiates the cost that the loops compute.
 func numericalGradient(net *network.Network, x, y matrix.Dense, lambda float64) []float64 {
-	weights := slices.Clone(net.Weights)
-	defer copy(net.Weights, weights)
 	return gradcheck.Numerical(func(theta []float64) float64 {
 		copy(net.Weights, theta)
 		cost, _ := net.Backprop(x, y, lambda)
 		return cost
-	}, weights)
+	}, net.Weights)
 }
 
 // bothForms holds the matrix form to the loops, and returns the two gradients.

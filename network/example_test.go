@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"log"
 
+	"github.com/backprop-go/backprop/gradcheck"
 	"github.com/backprop-go/backprop/matrix"
 	"github.com/backprop-go/backprop/network"
 )
@@ -42,4 +43,42 @@ func ExampleNetwork_Backward() {
 	// z [[] [0.1000 1.1000] [0.5377]]
 	// a [[1.0000 2.0000] [0.5250 0.7503] [0.6313]]
 	// δ [[] [0.0460 -0.0553] [-0.3687]]
+}
+
+// The simplest training: a step of fixed size against the gradient, over and over.
+func ExampleNetwork_Backprop() {
+	net, err := network.New(2, 5, 1)
+	if err != nil {
+		log.Fatal(err)
+	}
+	net.Randomize(1)
+	x := matrix.FromSlice(4, 2, []float64{0, 0, 0, 1, 1, 0, 1, 1})
+	y := net.Targets([]int{0, 1, 1, 0})
+
+	const learningRate = 2
+	for range 2000 {
+		_, grad := net.Backprop(x, y, 0)
+		for i := range grad {
+			net.Weights[i] -= learningRate * grad[i]
+		}
+	}
+	fmt.Println(net.Predict(x))
+	// Output: [0 1 1 0]
+}
+
+func Example_gradientCheck() {
+	net, err := network.New(2, 5, 3)
+	if err != nil {
+		log.Fatal(err)
+	}
+	net.Randomize(1)
+	x, y := matrix.FromRows([]float64{0.5, -1}), net.Targets([]int{2})
+
+	_, grad := net.Backprop(x, y, 1)
+	numerical := gradcheck.Numerical(func(theta []float64) float64 {
+		copy(net.Weights, theta)
+		return net.Cost(x, y, 1)
+	}, net.Weights)
+	fmt.Println(gradcheck.Compare(grad, numerical).OK())
+	// Output: true
 }

@@ -34,11 +34,10 @@ func TestCentringOnSmallNumbers(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	x := matrix.FromRows([]float64{1, -2}, []float64{3, 0}) // μ = 2, −1
 	grad := []float64{10, 30, 40 /* Θ⁽²⁾ */, 20, 4, -10, 1}
 	want := []float64{3 - (2*10 - 50), 30 - 20, 40 + 10 /* Θ⁽²⁾ */, 6 + 3, 4 - 10, -3 - 3, 1 + 5}
 	p := make([]float64, len(grad))
-	net.centring(x)(p, grad)
+	net.centring([]float64{2, -1})(p, grad)
 	if !slices.EqualFunc(p, want, func(a, b float64) bool { return math.Abs(a-b) <= 1e-12 }) {
 		t.Errorf("got %v, want %v", p, want)
 	}

@@ -2,13 +2,13 @@ package network
 
 // The equations of backprop.go on many examples at once, one statement an
 // equation. Each row of z, a and δ is an example, so the loops over examples
-// and units become matrix products. [1 a] is a with a column of ones in front.
+// and units become matrix products. [1 a] is a with a column of ones in front,
+// and ∘ multiplies element by element.
+//
+// Objective, in schedule.go, calls forward and backward on each block of
+// examples, and then average once.
 
-import (
-	"math"
-
-	"github.com/backprop-go/backprop/matrix"
-)
+import "github.com/backprop-go/backprop/matrix"
 
 // A block is a Pass for several examples: layer l's matrices are
 // examples × Sizes[l].
@@ -68,22 +68,4 @@ func timesSlope(delta, a matrix.Dense) {
 	for i, g := range a.Flat() {
 		out[i] *= g * (1 - g)
 	}
-}
-
-// crossEntropy returns ΣΣ max(z, 0) − yz + ln(1 + e^−|z|), given h = g(z).
-//
-// 1 + e^−|z| is 1/max(h, 1−h), so no second exp is needed, and the logarithms
-// add up to the logarithm of one product. No factor is below ½, so the
-// product can be cashed in long before it would underflow.
-func crossEntropy(z, h, y matrix.Dense) float64 {
-	sum, product := 0.0, 1.0
-	hs, ys := h.Flat(), y.Flat()
-	for i, z := range z.Flat() {
-		sum += (z+math.Abs(z))/2 - ys[i]*z   // max(z, 0) − yz
-		product *= 0.5 + math.Abs(hs[i]-0.5) // max(h, 1−h)
-		if product < 1e-200 {
-			sum, product = sum-math.Log(product), 1
-		}
-	}
-	return sum - math.Log(product)
 }

@@ -72,24 +72,34 @@ func TestCancelledTrainingKeepsTheBestWeights(t *testing.T) {
 }
 
 func TestTrainingRefusesWhatItCannotLearnFrom(t *testing.T) {
-	net, x, y := randomProblem(t, 1, 2, 1, 3)
+	var net *network.Network
+	var x, y matrix.Dense
+	var opt network.Options
 	cases := []struct {
-		x, y   matrix.Dense
-		lambda float64
-		want   string
+		spoil func()
+		want  string
 	}{
-		{y, y, 0, "x is 2×3"},
-		{x, x, 0, "y is 2×1"},
-		{x, y.RowRange(0, 1), 0, "y is 1×3"},
-		{x.RowRange(0, 0), y.RowRange(0, 0), 0, "m ≥ 1"},
-		{x, y, -1, "lambda is -1"},
-		{x, y, math.NaN(), "lambda is NaN"},
-		{matrix.FromSlice(2, 1, []float64{1, math.NaN()}), y, 0, "NaN"},
-		{matrix.FromSlice(2, 1, []float64{1, math.Inf(1)}), y, 0, "Inf"},
+		{func() { x = y }, "x is 2×3"},
+		{func() { y = x }, "y is 2×1"},
+		{func() { y = y.RowRange(0, 1) }, "y is 1×3"},
+		{func() { x, y = x.RowRange(0, 0), y.RowRange(0, 0) }, "m ≥ 1"},
+		{func() { x.Set(1, 0, math.NaN()) }, "x holds NaN or Inf"},
+		{func() { x.Set(1, 0, math.Inf(1)) }, "x holds NaN or Inf"},
+		{func() { y.Set(1, 2, 2) }, "outside 0..1"},
+		{func() { y.Set(1, 2, -1) }, "outside 0..1"},
+		{func() { clear(net.Weights) }, "call Randomize"},
+		{func() { net.Weights[0] = math.NaN() }, "the weights hold NaN"},
+		{func() { net.Loss = 7 }, "loss 7"},
+		{func() { opt.Method = 7 }, "method 7"},
+		{func() { opt.Lambda = -1 }, "lambda is -1"},
+		{func() { opt.Lambda = math.NaN() }, "lambda is NaN"},
+		{func() { opt.Iterations = -1 }, "iterations -1"},
 	}
 	for _, c := range cases {
-		_, err := net.Train(t.Context(), c.x, c.y, network.Options{Lambda: c.lambda})
-		if !strings.Contains(fmt.Sprint(err), c.want) {
+		net, x, y = randomProblem(t, 1, 2, 1, 4, 3)
+		opt = network.Options{}
+		c.spoil()
+		if _, err := net.Train(t.Context(), x, y, opt); !strings.Contains(fmt.Sprint(err), c.want) {
 			t.Errorf("got error %v, want %q", err, c.want)
 		}
 	}

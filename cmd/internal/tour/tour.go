@@ -152,17 +152,16 @@ func (t *tour) checkGradient() error {
 		return err
 	}
 	x, y := sines(5, 2), net.Targets([]int{0, 1, 2, 3, 0})
-	weights, lambdas := slices.Clone(net.Weights), []float64{0, 3}
+	lambdas := []float64{0, 3}
 
 	var columns [][]matrix.Dense
 	var results []gradcheck.Result
 	for _, lambda := range lambdas {
-		copy(net.Weights, weights)
 		_, grad := net.Backprop(x, y, lambda)
 		numerical := gradcheck.Numerical(func(theta []float64) float64 {
 			copy(net.Weights, theta)
 			return net.Cost(x, y, lambda)
-		}, weights)
+		}, net.Weights)
 		columns = append(columns, net.Layers(numerical), net.Layers(grad))
 		results = append(results, gradcheck.Compare(numerical, grad))
 	}
