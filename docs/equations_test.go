@@ -4,7 +4,6 @@ package docs_test
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -25,8 +24,8 @@ func read(t *testing.T, path string) string {
 
 var (
 	function    = regexp.MustCompile(`^func (?:\(.*?\) )?(\w+)`)
-	citation    = regexp.MustCompile(`// \((\d+)\)(?:  (.*))?$`)
-	equationRow = regexp.MustCompile(`(?m)^\| \((\d+)\) \| (.*?) \| .*$`)
+	citation    = regexp.MustCompile(`// \(([HK]?\d+)\)(?:  (.*))?$`)
+	equationRow = regexp.MustCompile(`(?m)^\| \(([HK]?\d+)\) \| (.*?) \| .*$`)
 	codeLink    = regexp.MustCompile("\\[`\\w+`\\]\\(.*?\\)")
 )
 
@@ -35,9 +34,6 @@ var (
 func citations(t *testing.T) (links, formulas map[string][]string) {
 	links, formulas = map[string][]string{}, map[string][]string{}
 	for _, path := range sources(t) {
-		if !slices.Contains([]string{"../network", "../cg", "../gradcheck"}, filepath.ToSlash(filepath.Dir(path))) {
-			continue
-		}
 		name := ""
 		for i, line := range strings.Split(read(t, path), "\n") {
 			if m := function.FindStringSubmatch(line); m != nil {
@@ -54,7 +50,8 @@ func citations(t *testing.T) (links, formulas map[string][]string) {
 
 func TestEachEquationLinksToTheLinesThatCiteIt(t *testing.T) {
 	links, formulas := citations(t)
-	for _, row := range equationRow.FindAllStringSubmatch(read(t, "equations.md"), -1) {
+	pages := read(t, "equations.md") + read(t, "hopfield.md") + read(t, "kohonen.md")
+	for _, row := range equationRow.FindAllStringSubmatch(pages, -1) {
 		number, formula := row[1], strings.ReplaceAll(row[2], `\|`, "|")
 		got, want := slices.Sorted(slices.Values(codeLink.FindAllString(row[0], -1))), slices.Sorted(slices.Values(links[number]))
 		if len(want) == 0 || !slices.Equal(got, want) {
@@ -68,7 +65,7 @@ func TestEachEquationLinksToTheLinesThatCiteIt(t *testing.T) {
 		delete(links, number)
 	}
 	if len(links) > 0 {
-		t.Errorf("the page lacks equations that the code cites: %v", links)
+		t.Errorf("the pages lack equations that the code cites: %v", links)
 	}
 }
 

@@ -37,13 +37,19 @@ func (d *decoder) tag() (kind dataType, size int64) {
 	return kind, size
 }
 
-// nextKind returns the type of the next element, without reading its tag.
-func (d *decoder) nextKind() dataType {
+// indexAhead reports whether the next element, whose tag it leaves unread,
+// holds 32-bit integers and is not the array's last.
+func (d *decoder) indexAhead() bool {
 	d.skip(d.next - d.pos)
-	if b, err := d.in.Peek(4); err == nil {
-		return dataType(d.order.Uint32(b) & 0xffff)
+	b, err := d.in.Peek(8)
+	if err != nil {
+		return false // tag will meet the error
 	}
-	return 0 // tag will meet the error
+	word, size := d.order.Uint32(b), int64(d.order.Uint32(b[4:]))
+	if word>>16 != 0 {
+		size = 0 // the data lies within the tag
+	}
+	return dataType(word&0xffff) == miINT32 && d.pos+8+padded(size) < d.end
 }
 
 func (d *decoder) word() uint32 {

@@ -88,9 +88,9 @@ func (d *decoder) header(a *Array, depth int) {
 	if a.Class == Opaque || a.Class == Object {
 		a.ClassName = cString(d.short())
 	}
-	// Octave labels a sparse logical array as dense. Its row numbers, where
-	// bytes should be, give it away.
-	if a.Class == Logical && classes[code] == Uint8 && d.nextKind() == miINT32 {
+	// Octave labels a sparse logical array as dense. Its row numbers, with
+	// more elements behind them, give it away.
+	if a.Class == Logical && classes[code] == Uint8 && !a.Complex && d.indexAhead() {
 		a.Sparse = true
 	}
 }
