@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -107,8 +106,8 @@ func (job *training) checkOutputs() error {
 		return err
 	}
 	// "train -o iris.csv" most likely lacks the model's name.
-	if _, err := model.Load(job.output); errors.Is(err, model.ErrNotModel) && dataset.Holds(job.output) {
-		return fmt.Errorf("%s holds data, not a model; give -o another name, or delete the file first", job.output)
+	if _, err := model.Load(job.output); err != nil && dataset.Holds(job.output) {
+		return fmt.Errorf("%s holds data, not a model that this program reads; give -o another name, or delete the file first", job.output)
 	}
 	switch {
 	case !job.flags.Given("curve"):

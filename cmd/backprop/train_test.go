@@ -114,7 +114,7 @@ func TestScaleIsLearntFromTheTrainingPartAlone(t *testing.T) {
 }
 
 func TestTrainLosesNoFile(t *testing.T) {
-	inScratch(t, "xor.csv", xorCSV, "model.mat", "mine")
+	inScratch(t, "xor.csv", xorCSV, "model.mat", "mine", "octave.mat", "# name: X\n")
 	replay(t, `
 $ backprop train xor.csv
 backprop: model.mat exists already; add -o model.mat to replace it, or give -o another name
@@ -123,7 +123,10 @@ $ backprop train xor.csv -o ./xor.csv
 backprop: ./xor.csv: this file is also an input; …
 exit 1
 $ backprop train -o xor.csv
-backprop: xor.csv holds data, not a model; …
+backprop: xor.csv holds data, not a model …
+exit 1
+$ backprop train -o octave.mat
+backprop: octave.mat holds data, not a model …
 exit 1
 $ backprop train -o m.mat -curve xor.csv
 backprop: -curve xor.csv: the name must end in .svg
@@ -138,7 +141,7 @@ $ backprop train xor.csv -o m.mat -curve none/c.svg
 backprop: none/c.svg: cannot be written: …
 exit 1
 `)
-	if left, _ := os.ReadDir("."); len(left) != 3 || contents(t, "xor.csv") != xorCSV || contents(t, "model.mat") != "mine" {
+	if left, _ := os.ReadDir("."); len(left) != 4 || contents(t, "xor.csv") != xorCSV || contents(t, "model.mat") != "mine" {
 		t.Errorf("the folder has changed: %v", left)
 	}
 	if succeed(t, "train", "xor.csv", "-iters", "1", "-o", "model.mat"); contents(t, "model.mat") == "mine" {

@@ -122,6 +122,9 @@ func (l *loader) fromPair(x, labels *variable) error {
 	if x == labels {
 		return fmt.Errorf("-x and -y both name %s; for labels inside it, give -y their column's number", x.name)
 	}
+	if x.Len() > mat5.MaxNumbers { // refuse it before reading as many labels
+		return l.setExamples(x, false)
+	}
 	y, err := labels.labels()
 	if err != nil && l.opt.Labels == Optional && l.opt.Y == "" {
 		l.note(labels.name + " does not hold labels, so it is left out")

@@ -121,11 +121,11 @@ func LoadOrDigits(paths []string, opt Options) (*Set, error) {
 	return l.finish("the built-in digits", err)
 }
 
-// Holds reports whether path is a MAT-file or a table with numbers in it,
-// whether or not a network could learn from them.
+// Holds reports whether path is a MAT-file of any version or a table with
+// numbers in it, whether or not a network could learn from them.
 func Holds(path string) bool {
 	if _, err := matfile.Read(path); !errors.Is(err, mat5.ErrNotMAT) {
-		return err == nil
+		return err == nil || errors.As(err, new(mat5.UnsupportedError))
 	}
 	f, err := os.Open(path)
 	if err != nil {

@@ -187,6 +187,9 @@ func (l *loader) onlyPair(all variables, x, y *variable) (*variable, *variable, 
 // couldLabel reports whether v looks like labels. Texts that all differ are
 // names instead, such as those of a table's columns.
 func (l *loader) couldLabel(v *variable) bool {
+	if v.Sparse {
+		return true // reading it could take far more than its size in the file
+	}
 	y, err := v.labels()
 	if l.opt.Like != nil {
 		return err == nil && (v.Real() || (&loader{opt: l.opt}).setLabels(y) == nil)

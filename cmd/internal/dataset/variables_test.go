@@ -40,6 +40,8 @@ func TestVariablesAreFoundOrRefusedByCause(t *testing.T) {
 	square := numbers("X", 2, 1, 2, 3, 4)
 	stack := numbers("X", 1, 1.5, 2, 3, 4, 5, 6)
 	stack.Dims = []int{1, 2, 3}
+	huge := x("X")
+	huge.Dims = []int{1 << 15, 1 << 15}
 	model := &Layout{Features: 2, Labels: []string{"-1", "1"}}
 	predict := func(like *Layout) Options { return Options{Like: like, Labels: Ignored} }
 
@@ -58,6 +60,7 @@ func TestVariablesAreFoundOrRefusedByCause(t *testing.T) {
 		{mat5.File{x("X"), numbers("y", 4, 0, 1, 1, 0)}, Options{}, "!X is 3×2, but y holds 4 labels"},
 		{mat5.File{x("X"), numbers("y", 3, 0, 1, 2.5)}, Options{}, "!example 3, variable y: 2.5 is a fraction"},
 		{mat5.File{numbers("X", 3, 1, 2, 3, math.Inf(1), 5, 6), y("y")}, Options{}, `!variable X: example 2, feature 2: "+Inf" is not a finite number`},
+		{mat5.File{huge, y("y")}, Options{}, "!past the limit of"},
 
 		// By fit.
 		{mat5.File{y("t"), x("data"), texts("names", "a", "b")}, Options{}, want},
