@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"strings"
 	"text/tabwriter"
 
 	"github.com/backprop-go/backprop/cmd/internal/cli"
@@ -101,23 +100,4 @@ func (r evalReport) print(w io.Writer, m *model.Model, lambda float64) error {
 		fmt.Fprintln(table, "\t")
 	}
 	return table.Flush()
-}
-
-// printJSON prints a report on one line. It escapes what would steer a
-// terminal, of which package json leaves some, such as U+009B.
-func printJSON[Report trainReport | evalReport](w io.Writer, report Report) error {
-	text, err := json.Marshal(report)
-	if err != nil {
-		return err
-	}
-	var safe strings.Builder
-	for _, r := range string(text) {
-		if r < 0x7f || safetext.Terminal(string(r)) == string(r) {
-			safe.WriteRune(r)
-		} else {
-			fmt.Fprintf(&safe, `\u%04x`, r)
-		}
-	}
-	_, err = fmt.Fprintln(w, safe.String())
-	return err
 }

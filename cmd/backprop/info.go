@@ -71,19 +71,24 @@ func preview(a *mat5.Array) string {
 	return line
 }
 
+type infoReport struct {
+	Vars []infoVariable `json:"vars"`
+}
+
+type infoVariable struct {
+	Name    string            `json:"name"`
+	Class   mat5.Class        `json:"class"`
+	Dims    []int             `json:"dims"`
+	Complex bool              `json:"complex"`
+	Sum     json.RawMessage   `json:"sum,omitzero"`
+	First   []json.RawMessage `json:"first,omitzero"`
+	Logical bool              `json:"logical,omitzero"` // of a sparse array
+}
+
 func printVarsJSON(w io.Writer, file mat5.File) error {
-	type variable struct {
-		Name    string            `json:"name"`
-		Class   mat5.Class        `json:"class"`
-		Dims    []int             `json:"dims"`
-		Complex bool              `json:"complex"`
-		Sum     json.RawMessage   `json:"sum,omitzero"`
-		First   []json.RawMessage `json:"first,omitzero"`
-		Logical bool              `json:"logical,omitzero"` // of a sparse array
-	}
-	vars := make([]variable, len(file))
+	vars := make([]infoVariable, len(file))
 	for i, v := range file {
-		vars[i] = variable{Name: v.Name, Class: v.Class, Dims: append([]int{}, v.Dims...), Complex: v.Complex}
+		vars[i] = infoVariable{Name: v.Name, Class: v.Class, Dims: append([]int{}, v.Dims...), Complex: v.Complex}
 		if v.Sparse {
 			vars[i].Class, vars[i].Logical = "sparse", v.Class == mat5.Logical
 		}
@@ -95,7 +100,7 @@ func printVarsJSON(w io.Writer, file mat5.File) error {
 			}
 		}
 	}
-	return json.NewEncoder(w).Encode(map[string][]variable{"vars": vars})
+	return printJSON(w, infoReport{vars})
 }
 
 // jsonNumber quotes NaN, Inf and -Inf, for which JSON has no numbers.

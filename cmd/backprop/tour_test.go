@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"io"
 	"os"
 	"path/filepath"
@@ -15,15 +14,6 @@ import (
 	"github.com/backprop-go/backprop/network/digits"
 )
 
-func tourFile(t *testing.T, path string) []byte {
-	t.Helper()
-	data, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return data
-}
-
 func saveTourInput(t *testing.T, path string, names [2]string, matrices ...matrix.Dense) {
 	t.Helper()
 	file := mat5.File{{Name: names[0], Array: mat5.NewMatrix(matrices[0])}, {Name: names[1], Array: mat5.NewMatrix(matrices[1])}}
@@ -36,7 +26,7 @@ var thetaNames, dataNames = [2]string{"Theta1", "Theta2"}, [2]string{"X", "y"}
 
 // In the transcript, … stands for a figure that other processors round differently.
 func TestTourTranscript(t *testing.T) {
-	want := string(tourFile(t, "../../testdata/tour.txt"))
+	want := contents(t, "../../testdata/tour.txt")
 	t.Chdir(t.TempDir())
 	got, progress, status := backprop(t, "tour", "-iters", "2")
 	pattern := strings.ReplaceAll(regexp.QuoteMeta(want), "…", `\d[\d.e-]*`)
@@ -46,7 +36,7 @@ func TestTourTranscript(t *testing.T) {
 	if !regexp.MustCompile(`^   iteration 1: cost \d\.\d+\n   iteration 2: cost \d\.\d+\n$`).MatchString(progress) {
 		t.Errorf("progress is %q", progress)
 	}
-	if bytes.Equal(tourFile(t, "out/digits.png"), tourFile(t, "out/hidden.png")) || !bytes.HasPrefix(tourFile(t, "out/hidden.pgm"), []byte("P5\n")) {
+	if contents(t, "out/digits.png") == contents(t, "out/hidden.png") || !strings.HasPrefix(contents(t, "out/hidden.pgm"), "P5\n") {
 		t.Error("the pictures are wrong")
 	}
 }
@@ -69,8 +59,8 @@ func TestTourFindsTheCourseWeightsAndRepeatsItself(t *testing.T) {
 	if testing.Short() {
 		return
 	}
-	picture := tourFile(t, "out/hidden.pgm")
-	if again, _, _ := backprop(t, "tour", "-iters", "1"); again != got || !bytes.Equal(tourFile(t, "out/hidden.pgm"), picture) {
+	picture := contents(t, "out/hidden.pgm")
+	if again, _, _ := backprop(t, "tour", "-iters", "1"); again != got || contents(t, "out/hidden.pgm") != picture {
 		t.Errorf("the same seed gave another result:\n%s", again)
 	}
 }
@@ -98,7 +88,7 @@ func TestTourNamesWhatIsWrongWithAFile(t *testing.T) {
 	saveTourInput(t, "unfit.mat", thetaNames, matrix.New(25, 401), matrix.New(10, 25))
 	saveTourInput(t, "narrow.mat", dataNames, matrix.New(3, 7), matrix.FromSlice(3, 1, []float64{1, 2, 3}))
 	saveTourInput(t, "zero.mat", dataNames, matrix.New(3, 400), matrix.FromSlice(3, 1, []float64{0, 1, 2}))
-	if err := os.WriteFile("cut.mat", tourFile(t, "unfit.mat")[:999], 0o666); err != nil {
+	if err := os.WriteFile("cut.mat", []byte(contents(t, "unfit.mat")[:999]), 0o666); err != nil {
 		t.Fatal(err)
 	}
 	cases := map[string]string{

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 
 	"github.com/backprop-go/backprop/cmd/internal/cli"
@@ -30,7 +29,7 @@ z2, a2, …, J, delta2, …, Theta1_grad, … and grad. See docs/verify.md.`)
 		for _, note := range report.Notes {
 			env.Remark("note: " + note)
 		}
-		err = json.NewEncoder(env.Stdout).Encode(report)
+		err = printJSON(env.Stdout, report)
 	} else {
 		report.Print(env.Stdout)
 	}

@@ -3,6 +3,7 @@
 package safetext
 
 import (
+	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
@@ -12,10 +13,20 @@ import (
 // Terminal spells out the characters of s that would steer a terminal or
 // reorder the line: an escape code becomes \x1b, a line break \n.
 func Terminal(s string) string {
+	return escape(s, func(r rune) string { return strings.Trim(strconv.QuoteRuneToASCII(r), "'") })
+}
+
+// JSON does the same for compact JSON, in which package json leaves some, such
+// as U+009B. The result decodes to the same value.
+func JSON(s string) string {
+	return escape(s, func(r rune) string { return fmt.Sprintf(`\u%04x`, r) })
+}
+
+func escape(s string, spell func(rune) string) string {
 	var safe strings.Builder
 	for _, r := range s {
 		if unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control) {
-			safe.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+			safe.WriteString(spell(r))
 		} else {
 			safe.WriteRune(r)
 		}

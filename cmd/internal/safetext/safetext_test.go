@@ -23,3 +23,9 @@ func TestTextStaysText(t *testing.T) {
 		}
 	}
 }
+
+func TestJSONEscapesWhatPackageJSONLeaves(t *testing.T) {
+	if got, want := JSON("[\"é\x7f\u009b\u202e\"]"), `["é\u007f\u009b\u202e"]`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}

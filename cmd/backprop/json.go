@@ -1,0 +1,19 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+
+	"github.com/backprop-go/backprop/cmd/internal/safetext"
+	"github.com/backprop-go/backprop/cmd/internal/verify"
+)
+
+// printJSON prints what -json asks for, on one line.
+func printJSON[Report trainReport | evalReport | infoReport | verify.Report](w io.Writer, report Report) error {
+	text, err := json.Marshal(report)
+	if err == nil {
+		_, err = fmt.Fprintln(w, safetext.JSON(string(text)))
+	}
+	return err
+}
