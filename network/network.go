@@ -75,7 +75,7 @@ func FromThetas(thetas ...matrix.Dense) (*Network, error) {
 	sizes := []int{thetas[0].Cols() - 1}
 	for l, theta := range thetas {
 		if theta.Cols() != 1+sizes[l] {
-			return nil, fmt.Errorf("Theta%d is %s, so Theta%d needs %d columns (one is the bias), but it is %s",
+			return nil, fmt.Errorf("the layers do not fit: Theta%d is %s, so Theta%d needs %d columns (one is the bias), but it is %s",
 				l, thetas[l-1].Shape(), l+1, 1+sizes[l], theta.Shape())
 		}
 		sizes = append(sizes, theta.Rows())
