@@ -53,7 +53,7 @@ var files = []struct {
 	}},
 	{"network/fastmath.go", []fault{
 		{"1", "1 / (1 + power", "1 / (1 - power"},
-		{"1", "1.0/24", "1.0/25"},
+		{"1", "1.0/6", "1.0/7"},
 		{"6", "- ys[i]*z", "+ ys[i]*z"},
 		{"6", "0.5 + math.Abs", "0.5 - math.Abs"},
 		{"6", "sum-math.Log(product), 1", "sum+math.Log(product), 1"},

@@ -38,15 +38,16 @@ func addProductGo(c Dense, a strided, b Dense) {
 func (a *strided) at(i, p int) float64 { return a.data[i*a.down+p*a.across] }
 
 // setRows makes every row of m a copy of row, or zero if row is nil.
-// It doubles the finished part each time, as rows may be very short.
 func (m Dense) setRows(row []float64) {
-	if m.rows > 0 {
-		clear(m.Row(0))
-		copy(m.Row(0), row)
-	}
-	for done := 1; done < m.rows; done *= 2 {
-		more := min(done, m.rows-done)
-		m.RowRange(done, done+more).Copy(m.RowRange(0, more))
+	for i := range m.rows {
+		clear(m.Row(i))
+		copy(m.Row(i), row)
+		if m.whole() { // rows may be very short, so double the finished part instead
+			for done := m.cols; done < len(m.data); done *= 2 {
+				copy(m.data[done:], m.data[:done])
+			}
+			return
+		}
 	}
 }
 

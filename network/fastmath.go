@@ -11,8 +11,8 @@ import (
 // sigmoid sets a = g(z). It agrees with Sigmoid to the last digit or two, in a
 // third of the time: calls to math.Exp would be most of a small network's work.
 //
-// Write −z = k·(ln 2)/256 + r, with k whole and r tiny. Then e⁻ᶻ = 2^(k/256)·eʳ:
-// a power of two, times an entry of a table, times five terms of a series.
+// Write −z = k·(ln 2)/2048 + r, with k whole and r tiny. Then e⁻ᶻ = 2^(k/2048)·eʳ:
+// a power of two, times an entry of a table, times four terms of a series.
 func sigmoid(a, z matrix.Dense) {
 	const (
 		step     = math.Ln2 / steps
@@ -21,22 +21,22 @@ func sigmoid(a, z matrix.Dense) {
 	)
 	out := a.Flat()
 	for i, v := range z.Flat() {
-		if v > 700 || v < -700 { // e⁻ᶻ would leave float64's range
+		if v*v > 700*700 { // e⁻ᶻ would leave float64's range
 			v = math.Copysign(700, v)
 		}
 		k := rounder - v*(1/step)
 		bits := math.Float64bits(k)
 		k -= rounder
-		r := -v - k*stepHigh - k*(step-stepHigh)
+		r := k*-stepHigh - v - k*(step-stepHigh)
 		power := math.Float64frombits(fractionalPowers[bits%steps] + bits/steps<<52)
-		series := r + r*r*(1.0/2+r*(1.0/6+r*(1.0/24))) // eʳ − 1
+		series := r + r*r*(1.0/2+r*(1.0/6)) // eʳ − 1
 		out[i] = 1 / (1 + power + power*series)        // (1)
 	}
 }
 
-const steps = 256
+const steps = 2048
 
-// fractionalPowers[i] holds the bits of 2^(i/256).
+// fractionalPowers[i] holds the bits of 2^(i/2048).
 var fractionalPowers = func() (table [steps]uint64) {
 	for i := range table {
 		table[i] = math.Float64bits(math.Exp2(float64(i) / steps))
