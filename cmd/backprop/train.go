@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"time"
 
@@ -35,6 +36,7 @@ func runTrain(env cli.Env, args []string) error {
 	if err != nil {
 		return err
 	}
+	runtime.GC() // training can now reuse the memory that held the file
 	var test *dataset.Set
 	if job.holdout > 0 {
 		if test, err = data.Holdout(job.holdout, job.seed); err != nil {
