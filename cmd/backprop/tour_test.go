@@ -33,7 +33,7 @@ func TestTourTranscript(t *testing.T) {
 	if status != 0 || !regexp.MustCompile(`^`+pattern+`$`).MatchString(filepath.ToSlash(got)) {
 		t.Errorf("status %d, and this output does not match testdata/tour.txt:\n%s", status, got)
 	}
-	if !regexp.MustCompile(`^   iteration 1: cost \d\.\d+\n   iteration 2: cost \d\.\d+\n$`).MatchString(progress) {
+	if !regexp.MustCompile(`^(   iteration [012]: cost \d\.\d+\n){3}$`).MatchString(progress) {
 		t.Errorf("progress is %q", progress)
 	}
 	if contents(t, "out/digits.png") == contents(t, "out/hidden.png") || !strings.HasPrefix(contents(t, "out/hidden.pgm"), "P5\n") {

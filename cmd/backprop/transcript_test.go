@@ -74,11 +74,22 @@ func succeed(t *testing.T, args ...string) string {
 	return stdout
 }
 
-func TestTheCommandsPageIsTrue(t *testing.T) {
-	var transcript string
-	for _, block := range regexp.MustCompile("(?s)```console\n(.*?)```").FindAllStringSubmatch(contents(t, "../../docs/commands.md"), -1) {
+// shown returns the transcripts on a page.
+func shown(t *testing.T, page string) (transcript string) {
+	for _, block := range regexp.MustCompile("(?s)```console\n(.*?)```").FindAllStringSubmatch(contents(t, page), -1) {
 		transcript += block[1]
 	}
+	return transcript
+}
+
+func TestTheREADMEIsTrue(t *testing.T) {
+	transcript := shown(t, "../../README.md")
+	inScratch(t)
+	replay(t, transcript)
+}
+
+func TestTheCommandsPageIsTrue(t *testing.T) {
+	transcript := shown(t, "../../docs/commands.md")
 	if testing.Short() { // the rest unpacks all the digits
 		transcript, _, _ = strings.Cut(transcript, "$ backprop digits")
 	}

@@ -61,9 +61,9 @@ func TestProgress(t *testing.T) {
 		total, steps int
 		want         string
 	}{
-		{false, 500, 500, "100\n200\n300\n400\n500\n"},
-		{false, 2, 2, "1\n2\n"},
-		{false, math.MaxInt, 500, ""},
+		{false, 500, 500, "0\n100\n200\n300\n400\n500\n"},
+		{false, 2, 2, "0\n1\n2\n"},
+		{false, math.MaxInt, 500, "0\n"},
 		{true, 500, 0, "\r0\r \r"},
 	}
 	for _, c := range cases {

@@ -10,13 +10,13 @@ import (
 type Progress struct {
 	env   Env
 	total int
-	lines int       // plain lines printed so far
+	lines int       // plain lines that have fallen due
 	drawn time.Time // when the terminal's line was last drawn
 	width int       // of that line
 }
 
 const (
-	plainLines = 5
+	plainLines = 5 // after the first
 	redrawTime = 50 * time.Millisecond
 )
 
@@ -27,8 +27,8 @@ func (env Env) Progress(total int) *Progress { return &Progress{env: env, total:
 // something to show.
 func (p *Progress) Update(done int, line func() string) {
 	if !p.env.Terminal {
-		if due := int(plainLines * float64(done) / float64(max(p.total, 1))); due > p.lines {
-			p.lines = due
+		if due := int(plainLines * float64(done) / float64(max(p.total, 1))); due >= p.lines {
+			p.lines = due + 1
 			fmt.Fprintln(p.env.Stderr, line())
 		}
 	} else if time.Since(p.drawn) >= redrawTime {
