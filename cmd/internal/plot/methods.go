@@ -1,6 +1,8 @@
+//go:build ignore
+
 // Methods draws the plot in docs/classical.md:
 //
-//	go run ./cmd/internal/methods > docs/img/methods.svg
+//	go run cmd/internal/plot/methods.go > docs/img/methods.svg
 package main
 
 import (
