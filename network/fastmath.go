@@ -29,8 +29,8 @@ func sigmoid(a, z matrix.Dense) {
 		k -= rounder
 		r := k*-stepHigh - v - k*(step-stepHigh)
 		power := math.Float64frombits(fractionalPowers[bits%steps] + bits/steps<<52)
-		series := r + r*r*(1.0/2+r*(1.0/6)) // eʳ − 1
-		out[i] = 1 / (1 + power + power*series)        // (1)
+		series := r + r*r*(1.0/2+r*(1.0/6))     // eʳ − 1
+		out[i] = 1 / (1 + power + power*series) // (1)
 	}
 }
 
