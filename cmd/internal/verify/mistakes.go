@@ -82,11 +82,25 @@ var inDataCost = []mistake{
 			p.lostJ = p.lostJ || p.Net.Loss == network.CrossEntropy && p.precision.saturated(h)
 		}
 	}},
+	guardedLog(1e-5), guardedLog(1e-6), guardedLog(1e-7), guardedLog(1e-8), guardedLog(1e-9), guardedLog(1e-10),
 	{6, `the cost is the other of cross-entropy (6) and squared error (19): if you mean it to be, set cost_kind to "cross-entropy" or "squared"`, once, func(p *program, _ *layer) {
 		t := p.Trace
 		t.Net = withOtherLoss(p.used)
 		p.dataCost = t.DataCost()
 	}},
+}
+
+func guardedLog(guard float64) mistake {
+	return mistake{6, "the cost adds a small number inside each ln, which shifts it: to avoid ln 0, write each term as max(z, 0) − yz + ln(1 + e^−|z|)", once, func(p *program, _ *layer) {
+		if p.Net.Loss != network.CrossEntropy {
+			return
+		}
+		p.dataCost = 0
+		for i, h := range p.A[len(p.layers)].Flat() {
+			y := p.Y.Flat()[i]
+			p.dataCost -= (y*math.Log(h+guard) + (1-y)*math.Log(1-h+guard)) / p.m()
+		}
+	}}
 }
 
 var inCostMean = []mistake{
