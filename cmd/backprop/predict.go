@@ -6,8 +6,11 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
+	"sync"
 
 	"github.com/backprop-go/backprop/cmd/internal/cli"
 	"github.com/backprop-go/backprop/cmd/internal/dataset"
@@ -32,12 +35,13 @@ or without labels, or for a digits model a PNG or JPEG picture of one digit.`)
 		return err
 	}
 	options.Like = &m.Layout
+	form := sync.OnceValue(func() model.Form { return digitForm(env, m) })
 
 	// One bad file does not cost the answers for the others.
 	out, header := csv.NewWriter(env.Stdout), []string{"source", "label", "score"}
 	var failure error
 	for _, path := range files[1:] {
-		z, isPicture, err := outputsFor(m, path, options)
+		z, isPicture, err := outputsFor(m, path, options, form)
 		if err != nil {
 			env.Remark("backprop: " + err.Error())
 			failure = cli.ErrReported
@@ -72,13 +76,13 @@ func verdictOn(z []float64) (class int, score float64) {
 }
 
 // outputsFor returns the last layer's z for each example in a file.
-func outputsFor(m *model.Model, path string, options dataset.Options) (z matrix.Dense, isPicture bool, err error) {
+func outputsFor(m *model.Model, path string, options dataset.Options, form func() model.Form) (z matrix.Dense, isPicture bool, err error) {
 	pixels, err := readDigit(m, path)
 	if err != nil {
 		return z, true, fmt.Errorf("%s: %w", path, err)
 	}
 	if pixels != nil {
-		return m.Logits(matrix.FromRows(pixels)), true, nil
+		return m.Logits(form().Convert(matrix.FromRows(pixels))), true, nil
 	}
 	data, err := dataset.Load(path, options)
 	if err != nil {
@@ -89,6 +93,19 @@ func outputsFor(m *model.Model, path string, options dataset.Options) (z matrix.
 		return z, false, fmt.Errorf("%s: example %d: %w", path, k/z.Cols()+1, errOverflow)
 	}
 	return z, false, nil
+}
+
+// digitForm returns the form in which m takes a picture, and says what is unusual.
+func digitForm(env cli.Env, m *model.Model) model.Form {
+	form, reads := m.DigitForm()
+	if form != model.BuiltIn {
+		order := map[bool]string{false: "column by column", true: "row by row"}[form.ByRows]
+		env.Remark(fmt.Sprintf("this model reads pixels %s, with %v for paper and %v for ink, so pictures are given to it so", order, form.Paper, form.Ink))
+	}
+	if !reads {
+		env.Remark("this model gets many of the built-in digits wrong, so expect the same of pictures")
+	}
+	return form
 }
 
 // readDigit returns the features of a picture, and nil for anything else:
@@ -104,6 +121,9 @@ func readDigit(m *model.Model, path string) ([]float64, error) {
 	defer f.Close()
 	head := make([]byte, 8)
 	if n, _ := f.Read(head); !picture.Is(head[:n]) {
+		if slices.Contains([]string{".gif", ".bmp", ".webp", ".tif", ".tiff", ".heic", ".pgm", ".svg"}, strings.ToLower(filepath.Ext(path))) {
+			return nil, errors.New("this kind of picture is not read; save it as PNG or JPEG")
+		}
 		return nil, nil
 	}
 	if !m.ReadsDigits() {

@@ -104,6 +104,7 @@ func TestOnlyAPictureShowsLabel10As0(t *testing.T) {
 	saveLayer(t, withLabels("1", "10"), append([]float64{2}, make([]float64, 400)...))
 	replay(t, `
 $ backprop predict m.mat testdata/seven.png d.csv
+this model gets many of the built-in digits wrong, so expect the same of pictures
 source,label,score
 testdata/seven.png,0,0.8808
 d.csv:1,10,0.8808
@@ -184,4 +185,46 @@ $ backprop info PRML_NN_data.mat -json
 	if f := figuresOf(t, "eval", "digits_model.mat", "digits_test.mat"); f.Examples != 10000 || !(f.Accuracy > 0.93) {
 		t.Errorf("on the test digits: %+v", f)
 	}
+}
+
+func TestAPictureIsGivenInTheFormThatTheModelLearnt(t *testing.T) {
+	inScratch(t, "x.gif", "GIF89a\x00")
+	m, err := model.Digits()
+	if err != nil {
+		t.Fatal(err)
+	}
+	// The same network for pixels that run row by row, with 1 − x for x.
+	theta := m.Theta[0].Clone()
+	for i := range theta.Rows() {
+		for column := range 20 {
+			for row := range 20 {
+				weight := theta.At(i, 1+20*column+row)
+				m.Theta[0].Set(i, 1+20*row+column, -weight)
+				m.Theta[0].Row(i)[0] += weight
+			}
+		}
+	}
+	saveFile(t, "m.mat", m.Write)
+	replay(t, `
+$ backprop predict m.mat testdata/seven.png x.gif
+this model reads pixels row by row, with 1 for paper and 0 for ink, so pictures are given to it so
+source,label,score
+testdata/seven.png,7,0.99…
+backprop: x.gif: this kind of picture is not read; save it as PNG or JPEG
+exit 1
+`)
+}
+
+func TestAnOutputNeverReplacesData(t *testing.T) {
+	inScratch(t, "wide.csv", "\xff\xfea\x00")
+	succeed(t, "trace", "-o", "t.json")
+	succeed(t, "trace", "-o", "t.json")
+	replay(t, `
+$ backprop train -o wide.csv
+backprop: wide.csv holds data, not a model …
+exit 1
+$ backprop trace -o testdata/format1.mat
+backprop: testdata/format1.mat holds data or a model, not a trace; …
+exit 1
+`)
 }

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/backprop-go/backprop/cmd/internal/outfile"
 	"github.com/backprop-go/backprop/mat5"
 	"github.com/backprop-go/backprop/matrix"
 	"github.com/backprop-go/backprop/network/digits"
@@ -17,9 +16,7 @@ import (
 func saveTourInput(t *testing.T, path string, names [2]string, matrices ...matrix.Dense) {
 	t.Helper()
 	file := mat5.File{{Name: names[0], Array: mat5.NewMatrix(matrices[0])}, {Name: names[1], Array: mat5.NewMatrix(matrices[1])}}
-	if err := outfile.Write(path, func(w io.Writer) error { return mat5.Write(w, file, false) }); err != nil {
-		t.Fatal(err)
-	}
+	saveFile(t, path, func(w io.Writer) error { return mat5.Write(w, file, false) })
 }
 
 var thetaNames, dataNames = [2]string{"Theta1", "Theta2"}, [2]string{"X", "y"}

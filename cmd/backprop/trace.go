@@ -1,7 +1,9 @@
 package main
 
 import (
+	"fmt"
 	"io"
+	"slices"
 
 	"github.com/backprop-go/backprop/cmd/internal/cli"
 	"github.com/backprop-go/backprop/cmd/internal/dataset"
@@ -29,6 +31,9 @@ See docs/verify.md.`)
 	if flags.Given("o") {
 		if err := outfile.Check(*out, files...); err != nil {
 			return err
+		}
+		if old, _ := trace.Read(*out); dataset.Holds(*out) && !slices.Contains(old.Names, "grad") {
+			return fmt.Errorf("%s holds data or a model, not a trace; give -o another name, or delete the file first", *out)
 		}
 	}
 

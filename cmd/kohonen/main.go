@@ -49,7 +49,7 @@ func run(env cli.Env, args []string) error {
 		if outfile.Same(*table, *picture) {
 			return cli.Usage("-units and -o name the same file; give each its own")
 		}
-		if err := outfile.Check(*table, files...); err != nil {
+		if err := checkUnitsFile(*table, files); err != nil {
 			return err
 		}
 	}

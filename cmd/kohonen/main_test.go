@@ -160,6 +160,7 @@ func TestBadFlagsAndFilesAreNamed(t *testing.T) {
 		{"-o a.png -units ./a.png", "same file", 2},
 		{"same.csv huge.csv", "unexpected", 2},
 		{"same.csv -units same.csv", "also an input", 1},
+		{"-units same.csv", "holds data", 1},
 		{"missing.csv", "missing.csv", 1},
 		{"same.csv", "all the same", 1},
 		{"huge.csv -raw", "far apart", 1},

@@ -6,7 +6,9 @@ import (
 	"encoding/csv"
 	"fmt"
 	"io"
+	"os"
 	"strconv"
+	"strings"
 	"text/tabwriter"
 
 	"github.com/backprop-go/backprop/cmd/internal/dataset"
@@ -60,11 +62,25 @@ func portrait(s som, set *dataset.Set, scale dataset.Scale) (tiles matrix.Dense,
 	return tiles, grid.Layout{Height: s.rows, Width: s.cols}, caption
 }
 
+const unitsHeader = "example,unit,row,column"
+
+// checkUnitsFile reports why writeUnits may not save to path. "-units iris.csv"
+// most likely lacks the table's name.
+func checkUnitsFile(path string, inputs []string) error {
+	if err := outfile.Check(path, inputs...); err != nil || !dataset.Holds(path) {
+		return err
+	}
+	if old, _ := os.ReadFile(path); !strings.HasPrefix(string(old), unitsHeader) {
+		return fmt.Errorf("%s holds data, not a table of units; give -units another name, or delete the file first", path)
+	}
+	return nil
+}
+
 // writeUnits saves a CSV row for each example. All numbers count from 1.
 func writeUnits(path string, s som, winners []int, set *dataset.Set) error {
 	return outfile.Write(path, func(w io.Writer) error {
 		table := csv.NewWriter(w)
-		record := []string{"example", "unit", "row", "column"}
+		record := strings.Split(unitsHeader, ",")
 		if set.Classes != nil {
 			record = append(record, "label")
 		}

@@ -41,6 +41,9 @@ func Training() (x matrix.Dense, classes []int) { return load("train", 5000) }
 // Test returns MNIST's 10,000 test examples, one a row, and their classes.
 func Test() (x matrix.Dense, classes []int) { return load("t10k", 10000) }
 
+// Sample returns the first 200 test examples, in a fiftieth of the time.
+func Sample() (x matrix.Dense, classes []int) { return load("t10k", 200) }
+
 // Weights returns Θ⁽¹⁾ (25×401) and Θ⁽²⁾ (10×26), which this project trained on
 // the 5000 examples at λ = 1. They are not the course's weights.
 func Weights() []matrix.Dense {
@@ -66,7 +69,7 @@ func load(part string, count int) (matrix.Dense, []int) {
 		}
 		s.shrink(x.Row(i), image)
 	}
-	for i, digit := range must(io.ReadAll(labels)) {
+	for i, digit := range must(io.ReadAll(labels))[:count] {
 		classes[i] = (int(digit) + Classes - 1) % Classes
 	}
 	return x, classes

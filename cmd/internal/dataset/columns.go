@@ -165,7 +165,7 @@ func (t *table) rival(features, labels []int) int {
 func (l *loader) skipRowNumbers(t *table, columns []int, least int) []int {
 	for len(columns) > least && t.isCSV() && t.numbersRows(columns[0]) {
 		l.note(t.title(columns[0]) + " only numbers the rows, so it is left out")
-		columns = columns[1:]
+		columns, l.RowNumbers = columns[1:], true
 	}
 	return columns
 }

@@ -79,6 +79,10 @@ func (c *column) parse(row int, text string) float64 {
 		c.texts = append(c.texts, cell{row, strings.Clone(text)})
 	}
 	switch {
+	case !ok && strings.EqualFold(text, "true"):
+		return 1
+	case !ok && isTruth(text):
+		return 0
 	case !ok:
 		return math.NaN()
 	case strings.Contains(text, "."):

@@ -83,6 +83,15 @@ var csvCases = []struct{ text, y, want string }{
 	{",0,1,2|0,5,3,0|1,4,9,1", "", "0,1: 5,3=0 4,9=1"},
 	{"0,1,2|5,3,0|4,9,1|3,3,2", "", "!line 1 counts the columns, so it may be a header"},
 	{"400,410,kind" + strings.Repeat("|5,3,cat|4,9,dog", 4), "", `!line 1 has the only label "kind", so it may be a header`},
+	{"2019,2020,class|5,3,a|4,9,b|4,3,a|7,7,b", "", "2019,2020: 5,3=a 4,9=b 4,3=a 7,7=b"},
+	{"2019,2020,Label|5,3,a|4,9,b", "", "2019,2020: 5,3=a 4,9=b"},
+	{"2019,2020,kind|5,3,a|4,9,b|4,3,a|7,7,b", "", `!line 1 has the only label "kind", so it may be a header`},
+	{"0,1,0|1.5,2.5,0|5.5,6.1,1", "", "!line 1 counts the columns, so it may be a header"},
+	{",0,1,0|0,1,2,0|1,5,6,1", "", "!line 1 counts the columns, so it may be a header"},
+	{"0,1,0|1,1,1|0,0,0|1,0,0", "", "0,1=0 1,1=1 0,0=0 1,0=0"},
+	{"Survey,,|Year:,2024,|a,b,kind|5,3,0|4,9,1", "", "a,b: 5,3=0 4,9=1"},
+	{"5,3,|4,9,1|3,3,0", "", "!line 1, column 3: the label is empty"},
+	{"True,False,yes|False,False,no", "", "1,0=yes 0,0=no"},
 	{"a,b|5,3,0|4,9,1", "", "!line 1 looks like a header, but does not name all 3 columns"},
 	{"a,a,y|5,3,0|4,9,1", "", `!line 1 names two columns "a"`},
 	{"a,b,y", "", "!it holds no examples"},
@@ -143,6 +152,11 @@ var csvCases = []struct{ text, y, want string }{
 	// One-hot blocks and binary features.
 	{"5,1,0,0|4,0,0,1|9,0,1,0", "", "5=1 4=3 9=2"},
 	{"a,dog,cat|5,1,0|4,0,1", "", "a: 5=dog 4=cat"},
+	{"a,dog,cat|5,True,False|4,FALSE,true", "", "a: 5=dog 4=cat"},
+	{"a,b,ok|5,True,True|4,True,False", "", "a,b: 5,1=True 4,1=False"},
+	{"a,0,1|5,1,0|4,0,1", "", "a: 5=0 4=1"},
+	{"a,3,7|5,1,0|4,0,1", "", "a: 5=3 4=7"},
+	{"0,1,2|5.5,1,0|4,0,1", "", "0: 5.5=1 4=2"},
 	{"a,b,label|5,1,0|4,0,1", "", "a,b: 5,1=0 4,0=1"},
 	{"0,0,0|0,1,1|1,0,1|1,1,0", "", "0,0=0 0,1=1 1,0=1 1,1=0"},
 	{"5,1,0,0|4,0,1,1|9,0,1,0", "", "5,1,0=0 4,0,1=1 9,0,1=0"},
@@ -179,6 +193,8 @@ func TestTablesAreMatchedToTheModel(t *testing.T) {
 	named := &Layout{Features: 2, Names: []string{"a", "b"}, Labels: []string{"cat", "dog", "emu"}}
 	bare := &Layout{Features: 2, Labels: []string{"0", "1", "2"}}
 	labelsFirst := &Layout{Features: 2, Labels: []string{"0", "1"}, LabelColumn: 1}
+	years := &Layout{Features: 2, Names: []string{"2019", "2020"}, Labels: []string{"0", "1"}}
+	numbered := &Layout{Features: 2, Labels: []string{"0", "1"}, RowNumbers: true}
 	for _, c := range []struct {
 		like          *Layout
 		need          Need
@@ -208,6 +224,12 @@ func TestTablesAreMatchedToTheModel(t *testing.T) {
 		{bare, Ignored, "11,5,0|12,4,1|13,9,1", "", "!either column 1 numbers the rows or column 3 holds labels"},
 		{bare, Ignored, "5,7,8", "", "!column 3 does not hold its labels"},
 		{bare, Ignored, "5", "", "!it has 1 columns, but the model takes 2 features"},
+		{years, Ignored, "2019,2020|1.5,2|5,6", "", "2019,2020: 1.5,2 5,6"},
+		{years, Ignored, "2019,2021|5,6", "", "2019,2021 5,6"},
+		{numbered, Ignored, "9,90,1|17,88,0", "", "!either column 1 numbers the rows or column 3 holds labels"},
+		{numbered, Required, "9,90,1|17,88,0", "", "!either column 1 numbers the rows or column 3 holds labels"},
+		{numbered, Ignored, "9,90,1|17,88,0", "1", "90,1 88,0"},
+		{numbered, Required, "9.5,90,1|17,88,0", "", "9.5,90=1 17,88=0"},
 		{labelsFirst, Ignored, "1,5,0|0,4,1", "", "5,0 4,1"},
 		{labelsFirst, Required, "1,5,0|0,4,1", "", "5,0=1 4,1=0"},
 	} {

@@ -37,6 +37,7 @@ type Layout struct {
 	Labels        []string // of each class; numbers are in plain decimal
 	Names         []string // of the features, if a header gave them
 	LabelColumn   int      // in a table, from 1 and not counting row numbers; 0 for the end
+	RowNumbers    bool     // the table began with a column that only identifies the rows
 	InColumns     bool     // each example was a column
 	Height, Width int      // if each example was a picture
 }
@@ -121,9 +122,12 @@ func LoadOrDigits(paths []string, opt Options) (*Set, error) {
 	return l.finish("the built-in digits", err)
 }
 
-// Holds reports whether path is a MAT-file of any version or a table with
-// numbers in it, whether or not a network could learn from them.
+// Holds reports whether path is a MAT-file of any version, a table with
+// numbers in it or a file named like one, whether or not a network could learn from them.
 func Holds(path string) bool {
+	if info, err := os.Stat(path); err == nil && info.Size() > 0 && slices.Contains([]string{".csv", ".tsv", ".txt"}, strings.ToLower(filepath.Ext(path))) {
+		return true
+	}
 	if _, err := matfile.Read(path); !errors.Is(err, mat5.ErrNotMAT) {
 		return err == nil || errors.As(err, new(mat5.UnsupportedError))
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 )
@@ -54,7 +55,9 @@ type top struct {
 func (l *loader) findTop(head []record) (top, error) {
 	width := commonWidth(head)
 	var title record
-	for len(head) > 1 && isTitle(head[0], width) {
+	// Above a header of words, a short row is a title even if it holds a number.
+	full := slices.IndexFunc(head, func(row record) bool { return row.width() >= width })
+	for k := 0; len(head) > 1 && (isTitle(head[0], width) || k < full && isWords(head[full-k])); k++ {
 		title, head = head[0], head[1:]
 		l.note(fmt.Sprintf("line %d is a title, so it is left out", title.line))
 	}
@@ -62,7 +65,7 @@ func (l *loader) findTop(head []record) (top, error) {
 		return top{}, errors.New("it holds no examples; give a row of numbers for each, with commas, semicolons or tabs between them")
 	}
 	first, below := head[0], head[1:]
-	header, err := isHeader(first, below)
+	header, err := isHeader(first, below, l.opt.Like)
 	switch {
 	case err != nil:
 		return top{}, err
@@ -99,39 +102,69 @@ func isTitle(row record, width int) bool {
 	return row.count(isNumber) == 0 && (row.width() < width || slices.Contains(row.cells[named:row.width()], ""))
 }
 
+// isWords reports whether a row holds nothing that an example's features would.
+func isWords(row record) bool { return row.count(isNumber)+row.count(isTruth) == 0 }
+
 const headerCure = "if it is, begin each name with a letter; if not, add a header above it"
 
 // isHeader reports whether the first row names the columns of the rows below.
-func isHeader(first record, below []record) (bool, error) {
+func isHeader(first record, below []record, like *Layout) (bool, error) {
 	if len(below) == 0 {
 		return false, nil
 	}
+	if like != nil && like.Names != nil && strings.Contains(joined(first.cells), joined(like.Names)) {
+		return true, nil
+	}
 	var numbers []float64
-	named := false // a word stands above a number
+	named, lone := false, "" // a word that must be a name, and one that may be
 	for j, text := range first.cells {
 		initial, _ := utf8.DecodeRuneInString(text)
 		if v, ok := number(text); ok {
 			numbers = append(numbers, v)
-		} else if unicode.IsLetter(initial) && !isMissing(text) && allNumbers(below, j) {
-			named = true
+		} else if unicode.IsLetter(initial) && !isMissing(text) && !isTruth(text) {
+			if unlikeBelow(text, below, j) {
+				lone = text
+			}
+			named = named || allNumbers(below, j) || strings.EqualFold(text, "class") || strings.EqualFold(text, "label")
 		}
 	}
-	// Numbers can be names too: years, wavelengths, or the 0, 1, 2, … of pandas.
+	// Numbers can be names too: years, wavelengths, or the 0, 1, 2, … of pandas,
+	// which starts again from 0 at a column of labels.
 	rising := true
 	for k, v := range numbers {
 		rising = rising && isWhole(v) && (k == 0 || v > numbers[k-1])
 	}
+	n := len(numbers)
+	unlikeData := first.cells[0] == "" || below[0].count(isFraction) > 0
 	switch {
-	case named && rising, len(numbers) == 0 && first.count(isMissing) == 0:
+	case named && rising, isWords(first) && first.count(isMissing) == 0:
 		return true, nil
-	case len(numbers) < 3 || numbers[0] > 1 || numbers[0] < 0 || !countsUp(numbers):
+	case lone != "" && rising && n > 1:
+		return false, fmt.Errorf("line %d has the only label %s, so it may be a header; %s", first.line, quote(lone), headerCure)
+	case n >= 3 && numbers[0] == 0 && numbers[n-1] == 0 && countsUp(numbers[:n-1]) && unlikeData:
+	case n < 3 || numbers[0] > 1 || numbers[0] < 0 || !countsUp(numbers):
 		return false, nil
-	case numbers[0] == 0 && (first.cells[0] == "" || below[0].count(isFraction) > 0):
+	case numbers[0] == 0 && unlikeData:
 		return true, nil
 	case len(below) < 3:
 		return false, nil
 	}
 	return false, fmt.Errorf("line %d counts the columns, so it may be a header; %s", first.line, headerCure)
+}
+
+// joined returns cells as one text, in which to look for a run of them.
+func joined(cells []string) string { return "\x00" + strings.Join(cells, "\x00") + "\x00" }
+
+// unlikeBelow reports whether text is missing from a column j that holds a few
+// values over and over, as one of labels does.
+func unlikeBelow(text string, rows []record, j int) bool {
+	seen := map[string]bool{}
+	for _, row := range rows {
+		if j < len(row.cells) {
+			seen[row.cells[j]] = true
+		}
+	}
+	return !seen[text] && len(seen) > 1 && 2*len(seen) <= len(rows)
 }
 
 // allNumbers reports whether column j holds a number in every row.

@@ -50,13 +50,17 @@ func (l *loader) byPosition(t *table, all, labels []int) (features, _ []int, err
 	case extra == 0 && len(all) > len(rest):
 		first := all[len(all)-len(rest)-1]
 		if _, other := like.split(append([]int{first}, rest...)); other[0] != first && like.knows(t, other[0]) {
-			return nil, nil, fmt.Errorf("either %s numbers the rows or %s holds labels; name the one to leave out with -y", t.title(first), t.title(other...))
+			return nil, nil, errNumbersOrLabels(t, first, other)
 		}
 		return rest, nil, nil
 	case extra == 0:
 		return rest, nil, nil
 	case extra == 1:
 		features, labels = like.split(rest)
+		// Row numbers are hard to tell in a few rows, or with gaps.
+		if like.RowNumbers && len(rest) == len(all) && t.isCSV() && labels[0] != rest[0] && t.couldNumberRows(rest[0]) {
+			return nil, nil, errNumbersOrLabels(t, rest[0], labels)
+		}
 		if l.opt.Labels != Required && !like.knows(t, labels[0]) {
 			return nil, nil, fmt.Errorf("it has %d columns for the model's %d features, and %s does not hold its labels; name the one to leave out with -y",
 				len(rest), like.Features, t.title(labels...))
@@ -73,6 +77,16 @@ func (l *loader) byPosition(t *table, all, labels []int) (features, _ []int, err
 		wanted += " and a label"
 	}
 	return nil, nil, fmt.Errorf("it has %d columns, but the model takes %s; give data like what it was trained on", len(rest), wanted)
+}
+
+func errNumbersOrLabels(t *table, first int, labels []int) error {
+	return fmt.Errorf("either %s numbers the rows or %s holds labels; name the one to leave out with -y", t.title(first), t.title(labels...))
+}
+
+// couldNumberRows reports whether column j holds whole numbers that all differ.
+func (t *table) couldNumberRows(j int) bool {
+	y, err := t.labels(j)
+	return err == nil && !t.hasText(j) && len(y.labels) == len(y.classes)
 }
 
 // split parts one column more than there are features as in training.

@@ -25,6 +25,11 @@ func isNumber(text string) bool {
 	return ok
 }
 
+// isTruth reports whether text is how programs write a 1 or a 0 that means yes or no.
+func isTruth(text string) bool {
+	return strings.EqualFold(text, "true") || strings.EqualFold(text, "false")
+}
+
 // decimal writes v without an exponent, and −0 as 0.
 func decimal(v float64) string { return strconv.FormatFloat(v+0, 'f', -1, 64) }
 

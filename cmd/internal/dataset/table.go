@@ -24,7 +24,7 @@ type table struct {
 
 // A column is what the numbers in cells do not tell of a CSV column.
 type column struct {
-	texts        []cell // those that are no number, or are a code such as 007
+	texts        []cell // those that are no number, True and False included, or are a code such as 007
 	point, comma mark
 }
 
@@ -97,10 +97,16 @@ func (t *table) labels(columns ...int) (labelling, error) {
 		return classify(t.cells.Rows(), func(i int) string { return t.text(i, columns[0]) }, where, t.place)
 	}
 	places := hot(t.cells, columns)
-	if t.names == nil || isNumber(t.names[columns[0]]) {
+	if t.names == nil || t.countsOn(columns[0]) {
 		return fromHot(places, len(columns), where, t.place)
 	}
 	return classify(len(places), func(i int) string { return t.names[columns[places[i]]] }, where, t.place)
+}
+
+// countsOn reports whether column j's name is only the number after its neighbour's.
+func (t *table) countsOn(j int) bool {
+	name, ok := number(t.names[j])
+	return ok && j > 0 && t.names[j-1] == decimal(name-1)
 }
 
 // checkNumbers returns an error for the first cell of the given columns that

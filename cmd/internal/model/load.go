@@ -45,6 +45,7 @@ func decode(file mat5.File) (*Model, error) {
 	m.Labels = r.labels(net.Sizes[len(net.Sizes)-1])
 	m.Names = r.texts("feature_names", m.Features)
 	m.Deviations = r.numbers("feature_std", m.Features)
+	m.RowNumbers = r.integers("row_numbers", 1, 1) != nil
 	m.InColumns = r.integers("examples_in_columns", 1, 1) != nil
 	if kind := r.texts("cost_kind", 1); kind != nil {
 		m.Loss = network.Loss(slices.Index(Costs, kind[0]))

@@ -38,14 +38,6 @@ func Digits() (*Model, error) {
 	return &Model{Network: net, Layout: dataset.DigitsLayout()}, err
 }
 
-// ReadsDigits reports whether m takes digits in the form of the built-in ones.
-func (m *Model) ReadsDigits() bool {
-	height, width := m.Picture()
-	labels := m.Numbers()
-	return height == digits.Side && width == digits.Side && m.Deviations == nil &&
-		labels != nil && slices.Min(labels) >= 0 && slices.Max(labels) <= digits.Classes
-}
-
 // Write writes m as a MAT-file.
 func (m *Model) Write(w io.Writer) error {
 	if !finite(m.Weights) {
@@ -74,6 +66,9 @@ func (m *Model) Write(w io.Writer) error {
 	}
 	if m.LabelColumn > 0 {
 		add("label_column", mat5.NewScalar(float64(m.LabelColumn)))
+	}
+	if m.RowNumbers {
+		add("row_numbers", mat5.NewScalar(1))
 	}
 	if m.InColumns {
 		add("examples_in_columns", mat5.NewScalar(1))

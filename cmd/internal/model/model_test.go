@@ -18,7 +18,7 @@ func TestAModelComesBackAsItWasSaved(t *testing.T) {
 	for _, m := range []*Model{
 		{Layout: dataset.Layout{Labels: []string{"-1", "7"}}},
 		{Layout: dataset.Layout{Labels: []string{"007", "9007199254740993"}, Height: 1, Width: 2, InColumns: true}},
-		{Layout: dataset.Layout{Labels: []string{"1", "<b>", "é😀\x1b"}, Names: []string{"", "猫"}, LabelColumn: 1}, Deviations: []float64{0, 2.5}},
+		{Layout: dataset.Layout{Labels: []string{"1", "<b>", "é😀\x1b"}, Names: []string{"", "猫"}, LabelColumn: 1, RowNumbers: true}, Deviations: []float64{0, 2.5}},
 	} {
 		m.Network, _ = network.New(2, 4, 3, network.OutputUnits(len(m.Labels)))
 		m.Features, m.Loss = 2, network.Loss(m.LabelColumn)
