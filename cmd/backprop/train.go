@@ -144,7 +144,7 @@ func (job *training) train(env cli.Env, net *network.Network, data *dataset.Set)
 		Cost: result.Cost, Stop: result.Stop, Seconds: time.Since(start).Seconds(),
 	}
 	curve := plot.Chart{
-		Title:  fmt.Sprintf("Training a %s network at λ = %.4g", joinSizes(net.Sizes), job.Lambda),
+		Title:  fmt.Sprintf("Training a %s network at λ = %.4g", model.JoinSizes(net.Sizes), job.Lambda),
 		X:      plot.Axis{Label: "iteration"},
 		Y:      plot.Axis{Label: "cost J (log scale)", Log: true},
 		Series: []plot.Series{{Points: costs}},
@@ -171,7 +171,7 @@ type trainReport struct {
 func (r trainReport) print(w io.Writer, labels []string, saved string) {
 	fmt.Fprintf(w, "data      %d examples, %d features\n", r.Examples, r.Features)
 	fmt.Fprintf(w, "classes   %s\n", safetext.Terminal(dataset.List(labels)))
-	fmt.Fprintf(w, "network   %s, λ = %.4g\n", joinSizes(r.Layers), r.Lambda)
+	fmt.Fprintf(w, "network   %s, λ = %.4g\n", model.JoinSizes(r.Layers), r.Lambda)
 	fmt.Fprintf(w, "stopped   %s, after %d iterations (%d evaluations, %.2f s)\n", r.Stop, r.Iterations, r.Evaluations, r.Seconds)
 	fmt.Fprintf(w, "cost      %.6f\n", r.Cost)
 	fmt.Fprintf(w, "accuracy  %.2f%% on the training examples", 100*r.TrainAccuracy)

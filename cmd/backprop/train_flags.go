@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -74,11 +73,6 @@ func (job *training) setHidden(text string) error {
 // sizes returns the units in each layer of a network for data.
 func (job *training) sizes(data *dataset.Set) []int {
 	return slices.Concat([]int{data.Features}, job.hidden, []int{network.OutputUnits(len(data.Labels))})
-}
-
-// joinSizes returns, say, "400-25-10".
-func joinSizes(sizes []int) string {
-	return strings.ReplaceAll(strings.Trim(fmt.Sprint(sizes), "[]"), " ", "-")
 }
 
 // nonNegative returns the parser of a flag that sets a finite number, 0 or more.

@@ -51,7 +51,7 @@ func (l *loader) labelFromTable(t *table, columns []int) error {
 	}
 	learning := l.opt.Like == nil && l.opt.Labels == Required
 	if learning && t.isCSV() && t.names == nil && slices.Contains(y.alone(), 0) {
-		return fmt.Errorf("%s has the only label %s, so it may be a header; %s", t.place(0), quote(t.text(0, columns[0])), headerCure)
+		return errLoneLabel(t.lines[0], t.text(0, columns[0]))
 	}
 	if len(columns) > 1 {
 		l.note("the labels are one-hot in " + y.where)

@@ -56,8 +56,11 @@ func (l *loader) findTop(head []record) (top, error) {
 	width := commonWidth(head)
 	var title record
 	// Above a header of words, a short row is a title even if it holds a number.
-	full := slices.IndexFunc(head, func(row record) bool { return row.width() >= width })
-	for k := 0; len(head) > 1 && (isTitle(head[0], width) || k < full && isWords(head[full-k])); k++ {
+	headerLine := 0
+	if k := slices.IndexFunc(head, func(row record) bool { return row.width() >= width }); k >= 0 && isWords(head[k]) {
+		headerLine = head[k].line
+	}
+	for len(head) > 1 && (isTitle(head[0], width) || head[0].line < headerLine) {
 		title, head = head[0], head[1:]
 		l.note(fmt.Sprintf("line %d is a title, so it is left out", title.line))
 	}
@@ -107,6 +110,10 @@ func isWords(row record) bool { return row.count(isNumber)+row.count(isTruth) ==
 
 const headerCure = "if it is, begin each name with a letter; if not, add a header above it"
 
+func errLoneLabel(line int, label string) error {
+	return fmt.Errorf("line %d has the only label %s, so it may be a header; %s", line, quote(label), headerCure)
+}
+
 // isHeader reports whether the first row names the columns of the rows below.
 func isHeader(first record, below []record, like *Layout) (bool, error) {
 	if len(below) == 0 {
@@ -140,7 +147,7 @@ func isHeader(first record, below []record, like *Layout) (bool, error) {
 	case named && rising, isWords(first) && first.count(isMissing) == 0:
 		return true, nil
 	case lone != "" && rising && n > 1:
-		return false, fmt.Errorf("line %d has the only label %s, so it may be a header; %s", first.line, quote(lone), headerCure)
+		return false, errLoneLabel(first.line, lone)
 	case n >= 3 && numbers[0] == 0 && numbers[n-1] == 0 && countsUp(numbers[:n-1]) && unlikeData:
 	case n < 3 || numbers[0] > 1 || numbers[0] < 0 || !countsUp(numbers):
 		return false, nil

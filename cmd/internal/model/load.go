@@ -47,9 +47,9 @@ func decode(file mat5.File) (*Model, error) {
 	m.Deviations = r.numbers("feature_std", m.Features)
 	m.RowNumbers = r.integers("row_numbers", 1, 1) != nil
 	m.InColumns = r.integers("examples_in_columns", 1, 1) != nil
-	if kind := r.texts("cost_kind", 1); kind != nil {
+	if kind := r.texts(CostKind, 1); kind != nil {
 		m.Loss = network.Loss(slices.Index(Costs, kind[0]))
-		r.require(m.Loss >= 0, "cost_kind", "one of "+dataset.List(Costs))
+		r.require(m.Loss >= 0, CostKind, "one of "+dataset.List(Costs))
 	}
 	if shape := r.integers("picture_shape", 2, m.Features); shape != nil {
 		m.Height, m.Width = shape[0], shape[1]
@@ -75,19 +75,19 @@ func readNetwork(file mat5.File) (*network.Network, error) {
 	}
 	thetas, room := make([]matrix.Dense, len(arrays)), network.MaxWeights
 	for l := range thetas {
-		a, ok := arrays[thetaName(l)]
+		a, ok := arrays[ThetaName(l)]
 		if !ok {
-			return nil, fmt.Errorf("%s is missing, though a later Theta is there; save all the layers", thetaName(l))
+			return nil, fmt.Errorf("%s is missing, though a later Theta is there; save all the layers", ThetaName(l))
 		}
 		if room -= a.Len(); room < 0 {
-			return nil, fmt.Errorf("%s passes the limit of %d weights in a network; use fewer units", thetaName(l), network.MaxWeights)
+			return nil, fmt.Errorf("%s passes the limit of %d weights in a network; use fewer units", ThetaName(l), network.MaxWeights)
 		}
 		var err error
 		if thetas[l], err = a.Matrix(); err != nil {
-			return nil, fmt.Errorf("%s %w", thetaName(l), err)
+			return nil, fmt.Errorf("%s %w", ThetaName(l), err)
 		}
 		if !finite(thetas[l].Flat()) {
-			return nil, fmt.Errorf("%s holds NaN or Inf; train the network again", thetaName(l))
+			return nil, fmt.Errorf("%s holds NaN or Inf; train the network again", ThetaName(l))
 		}
 	}
 	return network.FromThetas(thetas...)

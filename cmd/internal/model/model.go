@@ -8,6 +8,7 @@ import (
 	"io"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/backprop-go/backprop/cmd/internal/dataset"
 	"github.com/backprop-go/backprop/mat5"
@@ -18,6 +19,9 @@ import (
 
 // format is the newest version of the file that Load understands.
 const format = 1
+
+// CostKind is the variable that holds one of Costs.
+const CostKind = "cost_kind"
 
 // Costs names each network.Loss, in the file and on the command line.
 var Costs = []string{network.CrossEntropy: "cross-entropy", network.SquaredError: "squared"}
@@ -46,7 +50,7 @@ func (m *Model) Write(w io.Writer) error {
 	var file mat5.File
 	add := func(name string, a *mat5.Array) { file = append(file, mat5.Var{Name: name, Array: a}) }
 	for l, theta := range m.Theta {
-		add(thetaName(l), mat5.NewMatrix(theta))
+		add(ThetaName(l), mat5.NewMatrix(theta))
 	}
 	if numbers := m.Numbers(); numbers != nil {
 		add("labels", column(numbers))
@@ -54,7 +58,7 @@ func (m *Model) Write(w io.Writer) error {
 		add("labels", mat5.NewTexts(m.Labels))
 	}
 	add("format", mat5.NewScalar(format))
-	add("cost_kind", mat5.NewText(Costs[m.Loss]))
+	add(CostKind, mat5.NewText(Costs[m.Loss]))
 	if m.Names != nil {
 		add("feature_names", mat5.NewTexts(m.Names))
 	}
@@ -76,7 +80,13 @@ func (m *Model) Write(w io.Writer) error {
 	return mat5.Write(w, file, false)
 }
 
-func thetaName(l int) string { return fmt.Sprintf("Theta%d", l+1) }
+// ThetaName returns the name of the variable that holds Theta[l].
+func ThetaName(l int) string { return fmt.Sprintf("Theta%d", l+1) }
+
+// JoinSizes returns layer sizes as text, such as "400-25-10".
+func JoinSizes(sizes []int) string {
+	return strings.ReplaceAll(strings.Trim(fmt.Sprint(sizes), "[]"), " ", "-")
+}
 
 func column(values []float64) *mat5.Array {
 	return mat5.NewMatrix(matrix.FromSlice(len(values), 1, values))

@@ -16,9 +16,7 @@ func longer(box image.Rectangle) int { return max(box.Dx(), box.Dy()) }
 
 // crop returns a copy of the part of m within box.
 func crop(m matrix.Dense, box image.Rectangle) matrix.Dense {
-	part := matrix.New(box.Dy(), box.Dx())
-	part.Copy(m.RowRange(box.Min.Y, box.Max.Y).ColRange(box.Min.X, box.Max.X))
-	return part
+	return m.RowRange(box.Min.Y, box.Max.Y).ColRange(box.Min.X, box.Max.X).Clone()
 }
 
 func transposed(m matrix.Dense) matrix.Dense {

@@ -16,16 +16,10 @@ import (
 	"github.com/backprop-go/backprop/network"
 )
 
-// CostKind is the variable that names the network's loss, as in a model.
-const CostKind = "cost_kind"
-
 type variable struct {
 	name string
 	matrix.Dense
 }
-
-// ThetaName returns the name of the weights Net.Theta[l].
-func ThetaName(l int) string { return fmt.Sprint("Theta", l+1) }
 
 // inputs returns what the trace started from. As in the course, y counts
 // classes from 1, and is 0 or 1 for a single output unit.
@@ -39,7 +33,7 @@ func (t *Trace) inputs() []variable {
 	}
 	inputs := []variable{{"X", t.X}, {"y", y}, {"lambda", scalar(t.Lambda)}}
 	for l, theta := range t.Net.Theta {
-		inputs = append(inputs, variable{ThetaName(l), theta})
+		inputs = append(inputs, variable{model.ThetaName(l), theta})
 	}
 	return inputs
 }
@@ -62,7 +56,7 @@ func (t *Trace) Write(w io.Writer, path string) error {
 	if isJSON(path) {
 		return t.writeJSON(w)
 	}
-	file := mat5.File{{Name: CostKind, Array: mat5.NewText(model.Costs[t.Net.Loss])}}
+	file := mat5.File{{Name: model.CostKind, Array: mat5.NewText(model.Costs[t.Net.Loss])}}
 	for _, v := range t.variables() {
 		file = append(file, mat5.Var{Name: v.name, Array: mat5.NewMatrix(v.Dense)})
 	}
@@ -121,12 +115,12 @@ func readMAT(path string) (File, error) {
 
 // Loss returns the loss that the file names, or else the cross-entropy.
 func (f File) Loss() (network.Loss, error) {
-	if !slices.Contains(f.Names, CostKind) {
+	if !slices.Contains(f.Names, model.CostKind) {
 		return network.CrossEntropy, nil
 	}
-	at := slices.Index(model.Costs, f.text(CostKind))
+	at := slices.Index(model.Costs, f.text(model.CostKind))
 	if at < 0 {
-		return 0, fmt.Errorf("%s must be one of the texts %q", CostKind, model.Costs)
+		return 0, fmt.Errorf("%s must be one of the texts %q", model.CostKind, model.Costs)
 	}
 	return network.Loss(at), nil
 }

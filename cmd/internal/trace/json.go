@@ -19,7 +19,7 @@ import (
 
 // writeJSON writes one object, with a line for each row of a matrix.
 func (t *Trace) writeJSON(w io.Writer) error {
-	fmt.Fprintf(w, "{\n  %q: %q", CostKind, model.Costs[t.Net.Loss])
+	fmt.Fprintf(w, "{\n  %q: %q", model.CostKind, model.Costs[t.Net.Loss])
 	for _, v := range t.variables() {
 		fmt.Fprintf(w, ",\n  %q: ", v.name)
 		switch v.name {

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"io"
 	"strconv"
-	"strings"
 
+	"github.com/backprop-go/backprop/cmd/internal/model"
 	"github.com/backprop-go/backprop/matrix"
 )
 
@@ -14,8 +14,7 @@ const shownRows, shownCols = 30, 12
 
 // Summary returns the sizes of the problem, as one line.
 func (t *Trace) Summary() string {
-	layers := strings.ReplaceAll(strings.Trim(fmt.Sprint(t.Net.Sizes), "[]"), " ", "-")
-	return fmt.Sprintf("layers %s, m = %d, λ = %.7g", layers, t.X.Rows(), t.Lambda)
+	return fmt.Sprintf("layers %s, m = %d, λ = %.7g", model.JoinSizes(t.Net.Sizes), t.X.Rows(), t.Lambda)
 }
 
 // Print shows the inputs, and then each value under its equation.

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/backprop-go/backprop/cmd/internal/model"
 	"github.com/backprop-go/backprop/cmd/internal/trace"
 	"github.com/backprop-go/backprop/matrix"
 	"github.com/backprop-go/backprop/network"
@@ -31,9 +32,9 @@ type reading struct {
 // readProblems returns every reading of the inputs, the likeliest first, and
 // the inputs as they stand in the file.
 func readProblems(file trace.File) (problems []problem, inputs map[string]matrix.Dense, err error) {
-	names := []string{"X", "y", "lambda", trace.ThetaName(0)}
-	for l := 1; slices.Contains(file.Names, trace.ThetaName(l)) || slices.Contains(file.Names, trace.ThetaName(l+1)); l++ {
-		names = append(names, trace.ThetaName(l))
+	names := []string{"X", "y", "lambda", model.ThetaName(0)}
+	for l := 1; slices.Contains(file.Names, model.ThetaName(l)) || slices.Contains(file.Names, model.ThetaName(l+1)); l++ {
+		names = append(names, model.ThetaName(l))
 	}
 	inputs = map[string]matrix.Dense{}
 	var thetas []matrix.Dense
@@ -123,7 +124,7 @@ func readY(y matrix.Dense, net *network.Network, m int) (readings []reading, err
 		return readLabels(y.Flat(), net, max(units, 2))
 	}
 	err = fmt.Errorf("y is %s, but X has %d examples and %s has %d rows; save %[2]d labels, or a %[2]d×%[4]d one-hot matrix",
-		y.Shape(), m, trace.ThetaName(len(net.Theta)-1), units)
+		y.Shape(), m, model.ThetaName(len(net.Theta)-1), units)
 	for _, r := range []reading{{y, "y is one-hot"}, {transposed(y), "y is one-hot, with its examples in columns"}} {
 		if r.Rows() != m || r.Cols() != units {
 			continue

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/backprop-go/backprop/cmd/internal/model"
 	"github.com/backprop-go/backprop/cmd/internal/trace"
 )
 
@@ -75,7 +76,7 @@ func (s stage) guesses(layers int) (guesses []guess) {
 			if g.reach < anyTheta || g.to-g.from == 1 || l < g.from {
 				continue
 			}
-			g.from, g.to, g.where = l, l+1, ", for "+trace.ThetaName(l)+" only"
+			g.from, g.to, g.where = l, l+1, ", for "+model.ThetaName(l)+" only"
 			if g.reach == anyHidden {
 				g.where = ", for " + trace.Step{Kind: trace.Delta, Layer: l}.Name() + " only"
 			}

@@ -10,6 +10,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/backprop-go/backprop/cmd/internal/model"
 	"github.com/backprop-go/backprop/cmd/internal/trace"
 	"github.com/backprop-go/backprop/matrix"
 )
@@ -44,7 +45,7 @@ func Check(file trace.File) (Report, error) {
 	unchecked := slices.DeleteFunc(slices.Clone(file.Names), func(name string) bool {
 		_, input := inputs[name]
 		_, value := values[name]
-		return input || value || name == trace.CostKind
+		return input || value || name == model.CostKind
 	})
 	if len(values) == 0 {
 		return Report{}, fmt.Errorf("nothing to check; beside the inputs, save any of %s%s", known(trials[0].right), butHas(unchecked))
