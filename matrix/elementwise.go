@@ -1,6 +1,9 @@
 package matrix
 
-import "fmt"
+import (
+	"fmt"
+	"math"
+)
 
 // must panics unless the shapes of a and b fit the operation.
 func must(fit bool, operation string, a, b Dense) {
@@ -34,6 +37,23 @@ func (m Dense) Transpose(a Dense) {
 			row[j] = a.data[j*a.stride+i]
 		}
 	}
+}
+
+// T returns mᵀ as a new matrix.
+func (m Dense) T() Dense {
+	t := New(m.cols, m.rows)
+	t.Transpose(m)
+	return t
+}
+
+// Finite reports whether none of the values is NaN or infinite.
+func Finite(values ...float64) bool {
+	for _, v := range values {
+		if !(math.Abs(v) <= math.MaxFloat64) {
+			return false
+		}
+	}
+	return true
 }
 
 // Sub sets m = a − b.

@@ -26,6 +26,11 @@ func (n *Network) Backprop(x, y matrix.Dense, lambda float64) (cost float64, gra
 	return cost/float64(m) + n.Penalty(m, lambda), grad
 }
 
+// Cost returns J on the examples x with targets y.
+func (n *Network) Cost(x, y matrix.Dense, lambda float64) float64 {
+	return n.Objective(x, y, lambda)(n.Weights, make([]float64, len(n.Weights)))
+}
+
 // Sigmoid squashes any z into (0, 1).
 func Sigmoid(z float64) float64 {
 	// (1)  g(z) = 1 / (1 + e⁻ᶻ)
@@ -52,7 +57,7 @@ func (n *Network) Forward(x []float64) Pass {
 	if len(x) != n.Sizes[0] {
 		panic(fmt.Sprintf("network: %d features for layers %v", len(x), n.Sizes))
 	}
-	theta, z, a := n.Theta, n.perUnit(), n.perUnit()
+	theta, z, a := n.Theta(), n.perUnit(), n.perUnit()
 	a[0] = x
 	for l := range theta {
 		// (3)  z⁽ˡ⁺¹⁾ᵢ = Σⱼ Θ⁽ˡ⁾ᵢⱼ a⁽ˡ⁾ⱼ
@@ -85,7 +90,7 @@ func (n *Network) perUnit() [][]float64 {
 
 // loss returns one example's share of the sum in J₀.
 func (n *Network) loss(p Pass, y []float64) float64 {
-	last := len(n.Theta)
+	last := len(n.Theta())
 	z, h, sum := p.Z[last], p.A[last], 0.0
 	switch n.Loss {
 	case CrossEntropy:
@@ -108,7 +113,7 @@ func (n *Network) loss(p Pass, y []float64) float64 {
 func (n *Network) Penalty(m int, lambda float64) float64 {
 	// (7)  J = J₀ + (λ/2m) Σ Θᵢⱼ², j ≥ 1
 	sum := 0.0
-	for _, theta := range n.Theta {
+	for _, theta := range n.Theta() {
 		for i := range theta.Rows() {
 			for j := 1; j < theta.Cols(); j++ {
 				sum += theta.At(i, j) * theta.At(i, j)
@@ -123,7 +128,7 @@ func (n *Network) Backward(p Pass, y []float64) {
 	if len(y) != n.outputs() {
 		panic(fmt.Sprintf("network: %d targets for layers %v", len(y), n.Sizes))
 	}
-	theta, z, a, delta := n.Theta, p.Z, p.A, p.Delta
+	theta, z, a, delta := n.Theta(), p.Z, p.A, p.Delta
 	last := len(theta)
 
 	// (8)  δ⁽ᴸ⁾ₖ = a⁽ᴸ⁾ₖ − yₖ
@@ -168,13 +173,14 @@ func (n *Network) Accumulate(total []float64, p Pass) {
 
 // Average turns the total Δ of m examples into the gradient of J, in place.
 func (n *Network) Average(total []float64, m int, lambda float64) {
+	theta := n.Theta()
 	for l, grad := range n.Layers(total) {
 		// (11)  ∂J/∂Θᵢⱼ = Δᵢⱼ/m, plus (λ/m)Θᵢⱼ for j ≥ 1
 		for i := range grad.Rows() {
 			row := grad.Row(i)
 			row[0] /= float64(m)
 			for j := 1; j < len(row); j++ {
-				row[j] = (row[j] + lambda*n.Theta[l].At(i, j)) / float64(m)
+				row[j] = (row[j] + lambda*theta[l].At(i, j)) / float64(m)
 			}
 		}
 	}

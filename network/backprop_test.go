@@ -103,7 +103,7 @@ func TestLoopsMatrixFormAndNumericalGradientAgree(t *testing.T) {
 					for seed := range uint64(3) {
 						net, x, y := randomProblem(t, seed, c.m, c.sizes...)
 						net.Loss = loss
-						for _, theta := range net.Theta {
+						for _, theta := range net.Theta() {
 							for i := 1; i < theta.Rows(); i += 2 {
 								theta.Row(i)[0] += c.bias
 							}

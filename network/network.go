@@ -24,6 +24,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 
 	"github.com/backprop-go/backprop/matrix"
 )
@@ -31,12 +32,11 @@ import (
 // MaxWeights is the size of the largest network.
 const MaxWeights = 1 << 24
 
-// A Network is made by New or FromThetas. Change the numbers in Weights or
-// Theta as you like, but not the slices themselves.
+// A Network is its layer sizes and one vector of weights. Theta shows that
+// vector as matrices, so there is no second copy to keep in step.
 type Network struct {
-	Sizes   []int          // units in each layer, input first, not counting the bias
-	Weights []float64      // θ: every Θ, unrolled row by row
-	Theta   []matrix.Dense // Sizes[l+1] × (1 + Sizes[l]) views of Weights; column 0 is the bias
+	Sizes   []int     // units in each layer, input first, not counting the bias
+	Weights []float64 // θ: every Θ, unrolled row by row
 	Loss    Loss
 }
 
@@ -62,9 +62,7 @@ func New(sizes ...int) (*Network, error) {
 	if count > MaxWeights {
 		return nil, fmt.Errorf("layer sizes %v need %.0f weights, over the limit of %d; use fewer units", sizes, count, MaxWeights)
 	}
-	n := &Network{Sizes: slices.Clone(sizes), Weights: make([]float64, int(count))}
-	n.Theta = n.Layers(n.Weights)
-	return n, nil
+	return &Network{Sizes: slices.Clone(sizes), Weights: make([]float64, int(count))}, nil
 }
 
 // FromThetas returns a network with a copy of the weights Θ⁽¹⁾, Θ⁽²⁾, ….
@@ -85,10 +83,24 @@ func FromThetas(thetas ...matrix.Dense) (*Network, error) {
 		return nil, err
 	}
 	for l, theta := range thetas {
-		n.Theta[l].Copy(theta)
+		n.Theta()[l].Copy(theta)
 	}
 	return n, nil
 }
+
+// Clone returns a copy of n that shares nothing with it.
+func (n *Network) Clone() *Network {
+	return &Network{slices.Clone(n.Sizes), slices.Clone(n.Weights), n.Loss}
+}
+
+// Shape returns the layer sizes as text, such as "400-25-10".
+func (n *Network) Shape() string {
+	return strings.ReplaceAll(strings.Trim(fmt.Sprint(n.Sizes), "[]"), " ", "-")
+}
+
+// Theta returns Θ⁽¹⁾, Θ⁽²⁾, …, which share their numbers with Weights. Each has
+// a row for each unit that it feeds, and column 0 is the bias.
+func (n *Network) Theta() []matrix.Dense { return n.Layers(n.Weights) }
 
 // Layers views a vector laid out like Weights, such as a gradient, as one
 // matrix for each Θ.
@@ -110,7 +122,7 @@ func (n *Network) Randomize(seed uint64) {
 	random := rand.New(rand.NewPCG(seed, 0))
 
 	// (12)  Θ ~ U(−r, r), r = √(6 / (in + out))
-	for l, theta := range n.Theta {
+	for l, theta := range n.Theta() {
 		r := math.Sqrt(6 / float64(n.Sizes[l]+n.Sizes[l+1]))
 		for i := range theta.Rows() {
 			for j := range theta.Cols() {

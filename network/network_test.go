@@ -22,10 +22,10 @@ func TestRandomWeightsFillTheirInterval(t *testing.T) {
 	net := newNetwork(t, 100, 50, 46)
 	net.Randomize(7)
 	for l, r := range []float64{0.2, 0.25} { // √(6/150) and √(6/96)
-		weights := net.Theta[l].Flat()
+		weights := net.Theta()[l].Flat()
 		near(t, "the lowest weight", slices.Min(weights), -0.995*r, 0.005*r)
 		near(t, "the highest weight", slices.Max(weights), 0.995*r, 0.005*r)
-		near(t, "the variance", net.Theta[l].SumSquares()/float64(len(weights)), r*r/3, 0.02*r*r)
+		near(t, "the variance", net.Theta()[l].SumSquares()/float64(len(weights)), r*r/3, 0.02*r*r)
 		if slices.Contains(weights, 0) {
 			t.Error("a weight was left at zero")
 		}
@@ -80,7 +80,7 @@ func TestPredictionIsTheLargestOutput(t *testing.T) {
 	for _, c := range cases {
 		net := newNetwork(t, 1, len(c.z))
 		for k, z := range c.z {
-			net.Theta[0].Set(k, 0, z)
+			net.Theta()[0].Set(k, 0, z)
 		}
 		if got := net.Predict(matrix.New(1, 1)); got[0] != c.want {
 			t.Errorf("z = %v: got class %d, want %d", c.z, got[0], c.want)

@@ -32,11 +32,6 @@ func (n *Network) Predict(x matrix.Dense) []int {
 	return classes
 }
 
-// Cost returns J on the examples x with targets y.
-func (n *Network) Cost(x, y matrix.Dense, lambda float64) float64 {
-	return n.Objective(x, y, lambda)(n.Weights, make([]float64, len(n.Weights)))
-}
-
 // Accuracy returns the fraction of predicted classes that are right.
 func Accuracy(predicted, actual []int) float64 {
 	if len(predicted) != len(actual) {

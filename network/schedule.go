@@ -50,8 +50,8 @@ func (n *Network) Logits(x matrix.Dense) matrix.Dense {
 	if x.Rows() > 0 {
 		n.mustFit(x, z)
 	}
-	n.newSchedule(x).run(n.Theta, func(w *worker, from, to int) {
-		z.RowRange(from, to).Copy(w.block.z[len(n.Theta)])
+	n.newSchedule(x).run(n.Theta(), func(w *worker, from, to int) {
+		z.RowRange(from, to).Copy(w.block.z[len(n.Sizes)-1])
 	}, func(*worker) {})
 	return z
 }
@@ -75,7 +75,7 @@ type worker struct {
 func (n *Network) newSchedule(x matrix.Dense) *schedule {
 	s := &schedule{x: x}
 	s.shares, s.blockRows = n.cuts(x.Rows())
-	for _, theta := range n.Theta {
+	for _, theta := range n.Theta() {
 		s.thetaT = append(s.thetaT, matrix.New(theta.Cols(), theta.Rows()))
 	}
 	for range min(s.shares, runtime.GOMAXPROCS(0)) {

@@ -69,7 +69,7 @@ func (n *Network) trainable(x, y matrix.Dense, mean []float64, opt Options) erro
 		return errors.New("network: x holds NaN or Inf")
 	case slices.ContainsFunc(y.Clone().Flat(), func(v float64) bool { return !(0 <= v && v <= 1) }):
 		return errors.New("network: y holds values outside 0..1; Targets makes y from classes")
-	case len(n.Theta) > 1 && slices.Min(n.Weights) == slices.Max(n.Weights):
+	case len(n.Theta()) > 1 && slices.Min(n.Weights) == slices.Max(n.Weights):
 		return errors.New("network: all weights are equal, so the hidden units cannot learn apart; call Randomize first")
 	case !(opt.Lambda >= 0) || opt.Iterations < 0:
 		return fmt.Errorf("network: lambda is %v and iterations %d; both must be 0 or more", opt.Lambda, opt.Iterations)
@@ -92,7 +92,7 @@ const biasWeight = 0.3
 // the route changes: J and its minima are the same.
 func (n *Network) centring(featureMeans []float64) func(p, grad []float64) {
 	mean := [][]float64{featureMeans}
-	for _, size := range n.Sizes[1:len(n.Theta)] {
+	for _, size := range n.Sizes[1:len(n.Theta())] {
 		half := make([]float64, size) // the middle of a sigmoid's range
 		for j := range half {
 			half[j] = 0.5

@@ -8,8 +8,6 @@ import (
 
 	"github.com/backprop-go/backprop/cmd/internal/cli"
 	"github.com/backprop-go/backprop/cmd/internal/model"
-	"github.com/backprop-go/backprop/cmd/internal/outfile"
-	"github.com/backprop-go/backprop/cmd/internal/safetext"
 	"github.com/backprop-go/backprop/mat5"
 	"github.com/backprop-go/backprop/matrix"
 	"github.com/backprop-go/backprop/network/digits"
@@ -46,10 +44,10 @@ code. No file is replaced.`)
 		return fmt.Errorf("%w; give -o another folder", err)
 	}
 	for _, file := range files {
-		if err := outfile.Write(file.path, file.write); err != nil {
+		if err := cli.WriteFile(file.path, file.write); err != nil {
 			return err
 		}
-		fmt.Fprintf(env.Stdout, "%s: %s\n", safetext.Terminal(file.path), file.about)
+		fmt.Fprintf(env.Stdout, "%s: %s\n", cli.Safe(file.path), file.about)
 	}
 	return nil
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/backprop-go/backprop/cmd/internal/cli"
 	"github.com/backprop-go/backprop/cmd/internal/dataset"
 	"github.com/backprop-go/backprop/cmd/internal/model"
-	"github.com/backprop-go/backprop/cmd/internal/safetext"
 	"github.com/backprop-go/backprop/network"
 )
 
@@ -89,11 +88,11 @@ func (r evalReport) print(w io.Writer, m *model.Model, lambda float64) error {
 	fmt.Fprint(w, "\nEach row is a true label, and each column a prediction.\n")
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', tabwriter.AlignRight)
 	for _, label := range m.Labels {
-		fmt.Fprint(table, "\t", safetext.Terminal(label))
+		fmt.Fprint(table, "\t", cli.Safe(label))
 	}
 	fmt.Fprintln(table, "\t")
 	for k, counts := range r.Confusion {
-		fmt.Fprint(table, safetext.Terminal(m.Labels[k]))
+		fmt.Fprint(table, cli.Safe(m.Labels[k]))
 		for _, count := range counts {
 			fmt.Fprint(table, "\t", count)
 		}

@@ -10,8 +10,6 @@ import (
 	"text/tabwriter"
 
 	"github.com/backprop-go/backprop/cmd/internal/cli"
-	"github.com/backprop-go/backprop/cmd/internal/matfile"
-	"github.com/backprop-go/backprop/cmd/internal/safetext"
 	"github.com/backprop-go/backprop/mat5"
 )
 
@@ -25,7 +23,7 @@ func runInfo(env cli.Env, args []string) error {
 	if err != nil {
 		return err
 	}
-	file, err := matfile.Read(operands[0])
+	file, err := cli.ReadMAT(operands[0])
 	if err != nil {
 		return err
 	}
@@ -41,8 +39,8 @@ func runInfo(env cli.Env, args []string) error {
 // printVars prints a row for each variable, and for each field of a 1×1 struct.
 func printVars(table io.Writer, prefix string, file mat5.File) {
 	for _, v := range file {
-		name := prefix + safetext.Terminal(v.Name)
-		fmt.Fprintf(table, "%s\t%s\t%s\n", name, safetext.Terminal(v.Describe()), preview(v.Array))
+		name := prefix + cli.Safe(v.Name)
+		fmt.Fprintf(table, "%s\t%s\t%s\n", name, cli.Safe(v.Describe()), preview(v.Array))
 		printVars(table, name+".", v.Members())
 	}
 }

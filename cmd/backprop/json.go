@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/backprop-go/backprop/cmd/internal/safetext"
+	"github.com/backprop-go/backprop/cmd/internal/cli"
 	"github.com/backprop-go/backprop/cmd/internal/verify"
 )
 
@@ -13,7 +13,7 @@ import (
 func printJSON[Report trainReport | evalReport | infoReport | verify.Report](w io.Writer, report Report) error {
 	text, err := json.Marshal(report)
 	if err == nil {
-		_, err = fmt.Fprintln(w, safetext.JSON(string(text)))
+		_, err = fmt.Fprintln(w, cli.SafeJSON(string(text)))
 	}
 	return err
 }

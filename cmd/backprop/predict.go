@@ -16,7 +16,6 @@ import (
 	"github.com/backprop-go/backprop/cmd/internal/dataset"
 	"github.com/backprop-go/backprop/cmd/internal/model"
 	"github.com/backprop-go/backprop/cmd/internal/picture"
-	"github.com/backprop-go/backprop/cmd/internal/safetext"
 	"github.com/backprop-go/backprop/matrix"
 	"github.com/backprop-go/backprop/network"
 )
@@ -59,7 +58,7 @@ or without labels, or for a digits model a PNG or JPEG picture of one digit.`)
 			} else if label == "10" {
 				label = "0"
 			}
-			out.Write([]string{safetext.Cell(source), safetext.Cell(label), strconv.FormatFloat(score, 'f', 4, 64)})
+			out.Write([]string{cli.SafeCell(source), cli.SafeCell(label), strconv.FormatFloat(score, 'f', 4, 64)})
 		}
 		out.Flush() // cli.Run notices a failed write
 	}

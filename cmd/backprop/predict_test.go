@@ -7,16 +7,16 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/backprop-go/backprop/cmd/internal/cli"
 	"github.com/backprop-go/backprop/cmd/internal/dataset"
 	"github.com/backprop-go/backprop/cmd/internal/model"
-	"github.com/backprop-go/backprop/cmd/internal/outfile"
 	"github.com/backprop-go/backprop/matrix"
 	"github.com/backprop-go/backprop/network"
 )
 
 func saveFile(t *testing.T, path string, write func(io.Writer) error) {
 	t.Helper()
-	if err := outfile.Write(path, write); err != nil {
+	if err := cli.WriteFile(path, write); err != nil {
 		t.Fatal(err)
 	}
 }
@@ -194,13 +194,13 @@ func TestAPictureIsGivenInTheFormThatTheModelLearnt(t *testing.T) {
 		t.Fatal(err)
 	}
 	// The same network for pixels that run row by row, with 1 − x for x.
-	theta := m.Theta[0].Clone()
+	theta := m.Theta()[0].Clone()
 	for i := range theta.Rows() {
 		for column := range 20 {
 			for row := range 20 {
 				weight := theta.At(i, 1+20*column+row)
-				m.Theta[0].Set(i, 1+20*row+column, -weight)
-				m.Theta[0].Row(i)[0] += weight
+				m.Theta()[0].Set(i, 1+20*row+column, -weight)
+				m.Theta()[0].Row(i)[0] += weight
 			}
 		}
 	}

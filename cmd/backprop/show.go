@@ -7,7 +7,6 @@ import (
 	"github.com/backprop-go/backprop/cmd/internal/cli"
 	"github.com/backprop-go/backprop/cmd/internal/dataset"
 	"github.com/backprop-go/backprop/cmd/internal/model"
-	"github.com/backprop-go/backprop/cmd/internal/safetext"
 	"github.com/backprop-go/backprop/cmd/internal/sheet"
 	"github.com/backprop-go/backprop/matrix"
 	"github.com/backprop-go/backprop/matrix/grid"
@@ -54,7 +53,7 @@ or from the built-in digits. The features must be the pixels of a picture.`)
 	if err := sheet.Write(*output, tiles, grid.Layout{Height: height, Width: width}); err != nil {
 		return err
 	}
-	fmt.Fprintf(env.Stdout, "%s shows %d %s of %d×%d pixels.\n", safetext.Terminal(*output), tiles.Rows(), what, height, width)
+	fmt.Fprintf(env.Stdout, "%s shows %d %s of %d×%d pixels.\n", cli.Safe(*output), tiles.Rows(), what, height, width)
 	return nil
 }
 
@@ -83,7 +82,7 @@ func tilesOf(files []string, options dataset.Options) (tiles matrix.Dense, layou
 // firstLayer returns Θ⁽¹⁾ without its biases, as it was before any scale was
 // folded in: a pixel that is seldom inked has a small σ, and would outshine the rest.
 func firstLayer(m *model.Model) matrix.Dense {
-	weights := m.Theta[0].ColRange(1, 1+m.Features)
+	weights := m.Theta()[0].ColRange(1, 1+m.Features)
 	for i := range weights.Rows() {
 		for j, sigma := range m.Deviations {
 			weights.Row(i)[j] *= sigma

@@ -8,7 +8,6 @@ import (
 	"github.com/backprop-go/backprop/cmd/internal/cli"
 	"github.com/backprop-go/backprop/cmd/internal/dataset"
 	"github.com/backprop-go/backprop/cmd/internal/model"
-	"github.com/backprop-go/backprop/cmd/internal/outfile"
 	"github.com/backprop-go/backprop/cmd/internal/trace"
 )
 
@@ -29,7 +28,7 @@ See docs/verify.md.`)
 		return cli.Usage("-x and -y choose from DATA; give MODEL and DATA")
 	}
 	if flags.Given("o") {
-		if err := outfile.Check(*out, files...); err != nil {
+		if err := cli.CheckOutput(*out, files...); err != nil {
 			return err
 		}
 		if old, _ := trace.Read(*out); dataset.Holds(*out) && !slices.Contains(old.Names, "grad") {
@@ -57,7 +56,7 @@ See docs/verify.md.`)
 		return err
 	}
 	if flags.Given("o") {
-		if err := outfile.Write(*out, func(w io.Writer) error { return t.Write(w, *out) }); err != nil {
+		if err := cli.WriteFile(*out, func(w io.Writer) error { return t.Write(w, *out) }); err != nil {
 			return err
 		}
 	}

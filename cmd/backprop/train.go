@@ -14,9 +14,7 @@ import (
 	"github.com/backprop-go/backprop/cmd/internal/cli"
 	"github.com/backprop-go/backprop/cmd/internal/dataset"
 	"github.com/backprop-go/backprop/cmd/internal/model"
-	"github.com/backprop-go/backprop/cmd/internal/outfile"
 	"github.com/backprop-go/backprop/cmd/internal/plot"
-	"github.com/backprop-go/backprop/cmd/internal/safetext"
 	"github.com/backprop-go/backprop/network"
 )
 
@@ -57,7 +55,7 @@ func runTrain(env cli.Env, args []string) error {
 	scale.Apply(data.X)
 	net.Loss = job.loss
 	net.Randomize(job.seed)
-	scale.Mute(net.Theta[0])
+	scale.Mute(net.Theta()[0])
 
 	// From here on, Ctrl-C ends the training but not the program.
 	var restore func()
@@ -68,7 +66,7 @@ func runTrain(env cli.Env, args []string) error {
 		return err
 	}
 	report.TrainAccuracy = network.Accuracy(net.Predict(data.X), data.Classes)
-	scale.Fold(net.Theta[0])
+	scale.Fold(net.Theta()[0])
 	if test != nil {
 		accuracy := network.Accuracy(net.Predict(test.X), test.Classes)
 		report.TestAccuracy, report.heldOut = &accuracy, test.X.Rows()
@@ -76,12 +74,12 @@ func runTrain(env cli.Env, args []string) error {
 
 	// Files come before any more output, which a closed pipe would cut short.
 	trained := &model.Model{Network: net, Layout: data.Layout, Deviations: scale.Deviation}
-	if err := outfile.Write(job.output, trained.Write); err != nil {
+	if err := cli.WriteFile(job.output, trained.Write); err != nil {
 		return err
 	}
 	saved := job.output
 	if job.curve != "" {
-		if err := outfile.Write(job.curve, curve.Write); err != nil {
+		if err := cli.WriteFile(job.curve, curve.Write); err != nil {
 			return fmt.Errorf("%w (the model is saved in %s)", err, job.output)
 		}
 		saved += " and " + job.curve
@@ -104,7 +102,7 @@ func (job *training) checkOutputs() error {
 	if _, err := os.Lstat(job.output); err == nil && !job.flags.Given("o") {
 		return fmt.Errorf("%s exists already; add -o %[1]s to replace it, or give -o another name", job.output)
 	}
-	if err := outfile.Check(job.output, job.files...); err != nil {
+	if err := cli.CheckOutput(job.output, job.files...); err != nil {
 		return err
 	}
 	// "train -o iris.csv" most likely lacks the model's name.
@@ -116,10 +114,10 @@ func (job *training) checkOutputs() error {
 		return nil
 	case !strings.EqualFold(filepath.Ext(job.curve), ".svg"):
 		return cli.Usage("-curve " + job.curve + ": the name must end in .svg")
-	case outfile.Same(job.curve, job.output):
+	case cli.SameFile(job.curve, job.output):
 		return cli.Usage("-o and -curve name the same file; give each its own")
 	}
-	return outfile.Check(job.curve, job.files...)
+	return cli.CheckOutput(job.curve, job.files...)
 }
 
 // train runs the optimiser, and shows its progress.
@@ -170,7 +168,7 @@ type trainReport struct {
 
 func (r trainReport) print(w io.Writer, labels []string, saved string) {
 	fmt.Fprintf(w, "data      %d examples, %d features\n", r.Examples, r.Features)
-	fmt.Fprintf(w, "classes   %s\n", safetext.Terminal(dataset.List(labels)))
+	fmt.Fprintf(w, "classes   %s\n", cli.Safe(cli.List(labels)))
 	fmt.Fprintf(w, "network   %s, λ = %.4g\n", model.JoinSizes(r.Layers), r.Lambda)
 	fmt.Fprintf(w, "stopped   %s, after %d iterations (%d evaluations, %.2f s)\n", r.Stop, r.Iterations, r.Evaluations, r.Seconds)
 	fmt.Fprintf(w, "cost      %.6f\n", r.Cost)
@@ -178,5 +176,5 @@ func (r trainReport) print(w io.Writer, labels []string, saved string) {
 	if r.TestAccuracy != nil {
 		fmt.Fprintf(w, ", %.2f%% on %d held out", 100**r.TestAccuracy, r.heldOut)
 	}
-	fmt.Fprintf(w, "\nsaved     %s\n", safetext.Terminal(saved))
+	fmt.Fprintf(w, "\nsaved     %s\n", cli.Safe(saved))
 }

@@ -89,7 +89,7 @@ func nonNegative(value *float64) func(string) error {
 func oneOf[T ~int](value *T, names []string) func(string) error {
 	return func(text string) error {
 		if *value = T(slices.Index(names, text)); *value < 0 {
-			return errors.New("give one of " + dataset.List(names))
+			return errors.New("give one of " + cli.List(names))
 		}
 		return nil
 	}

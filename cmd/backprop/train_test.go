@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/backprop-go/backprop/cmd/internal/matfile"
+	"github.com/backprop-go/backprop/cmd/internal/cli"
 )
 
 const xorCSV = "0,0,0\n0,1,1\n1,0,1\n1,1,0\n"
@@ -104,7 +104,7 @@ func TestScaleIsLearntFromTheTrainingPartAlone(t *testing.T) {
 	// Whichever half is held out, the other is one 10 or 11 and one 50 or 51.
 	inScratch(t, "d.csv", "10,a\n11,a\n50,b\n51,b\n")
 	succeed(t, "train", "d.csv", "-holdout", "0.5", "-iters", "1")
-	file, err := matfile.Read("model.mat")
+	file, err := cli.ReadMAT("model.mat")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -11,7 +11,6 @@ import (
 
 	"github.com/backprop-go/backprop/cmd/internal/cli"
 	"github.com/backprop-go/backprop/cmd/internal/picture"
-	"github.com/backprop-go/backprop/cmd/internal/safetext"
 	"github.com/backprop-go/backprop/cmd/internal/sheet"
 	"github.com/backprop-go/backprop/matrix"
 	"github.com/backprop-go/backprop/matrix/grid"
@@ -60,7 +59,7 @@ func run(env cli.Env, args []string) error {
 		} else {
 			recalled++
 		}
-		fmt.Fprintf(env.Stdout, "%s: %s; energy %.1f", safetext.Terminal(name), verdict, energies[0])
+		fmt.Fprintf(env.Stdout, "%s: %s; energy %.1f", cli.Safe(name), verdict, energies[0])
 		for _, e := range energies[1:] {
 			fmt.Fprintf(env.Stdout, " → %.1f", e)
 		}
@@ -76,7 +75,7 @@ func run(env cli.Env, args []string) error {
 		return err
 	}
 	fmt.Fprintf(env.Stdout, "\nRecalled %d of %d exactly.\n", recalled, len(names))
-	fmt.Fprintf(env.Stdout, "%s shows them stored, corrupted and recalled.\n", safetext.Terminal(*output))
+	fmt.Fprintf(env.Stdout, "%s shows them stored, corrupted and recalled.\n", cli.Safe(*output))
 	if recalled < len(names) {
 		return fmt.Errorf("%d of %d recalls failed; try less -noise, or fewer pictures that differ more", len(names)-recalled, len(names))
 	}

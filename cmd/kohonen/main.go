@@ -9,8 +9,6 @@ import (
 
 	"github.com/backprop-go/backprop/cmd/internal/cli"
 	"github.com/backprop-go/backprop/cmd/internal/dataset"
-	"github.com/backprop-go/backprop/cmd/internal/outfile"
-	"github.com/backprop-go/backprop/cmd/internal/safetext"
 	"github.com/backprop-go/backprop/cmd/internal/sheet"
 	"github.com/backprop-go/backprop/network"
 	"github.com/backprop-go/backprop/network/digits"
@@ -46,7 +44,7 @@ func run(env cli.Env, args []string) error {
 		return err
 	}
 	if flags.Given("units") {
-		if outfile.Same(*table, *picture) {
+		if cli.SameFile(*table, *picture) {
 			return cli.Usage("-units and -o name the same file; give each its own")
 		}
 		if err := checkUnitsFile(*table, files); err != nil {
@@ -90,14 +88,14 @@ func run(env cli.Env, args []string) error {
 	if err := sheet.Write(*picture, tiles, layout); err != nil {
 		return err
 	}
-	fmt.Fprintf(env.Stdout, "\n%s\n", safetext.Terminal(*picture+" shows "+caption+"."))
+	fmt.Fprintf(env.Stdout, "\n%s\n", cli.Safe(*picture+" shows "+caption+"."))
 	if *table == "" {
 		return nil
 	}
 	if err := writeUnits(*table, s, winners, set); err != nil {
 		return err
 	}
-	fmt.Fprintf(env.Stdout, "%s gives each example's unit.\n", safetext.Terminal(*table))
+	fmt.Fprintf(env.Stdout, "%s gives each example's unit.\n", cli.Safe(*table))
 	return nil
 }
 

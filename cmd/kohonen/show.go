@@ -11,9 +11,8 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/backprop-go/backprop/cmd/internal/cli"
 	"github.com/backprop-go/backprop/cmd/internal/dataset"
-	"github.com/backprop-go/backprop/cmd/internal/outfile"
-	"github.com/backprop-go/backprop/cmd/internal/safetext"
 	"github.com/backprop-go/backprop/matrix"
 	"github.com/backprop-go/backprop/matrix/grid"
 )
@@ -24,7 +23,7 @@ func printLabels(w io.Writer, s som, labels []int, names []string) {
 	for u, class := range labels {
 		name, end := "·", "\t"
 		if class != unlabelled {
-			name = safetext.Terminal(names[class])
+			name = cli.Safe(names[class])
 		}
 		if _, col := s.place(u); col == s.cols-1 {
 			end = "\n"
@@ -57,7 +56,7 @@ func portrait(s som, set *dataset.Set, scale dataset.Scale) (tiles matrix.Dense,
 	}
 	caption = "each feature across the map, light where it is high"
 	if set.Names != nil {
-		caption += ": " + dataset.List(set.Names)
+		caption += ": " + cli.List(set.Names)
 	}
 	return tiles, grid.Layout{Height: s.rows, Width: s.cols}, caption
 }
@@ -67,7 +66,7 @@ const unitsHeader = "example,unit,row,column"
 // checkUnitsFile reports why writeUnits may not save to path. "-units iris.csv"
 // most likely lacks the table's name.
 func checkUnitsFile(path string, inputs []string) error {
-	if err := outfile.Check(path, inputs...); err != nil || !dataset.Holds(path) {
+	if err := cli.CheckOutput(path, inputs...); err != nil || !dataset.Holds(path) {
 		return err
 	}
 	if old, _ := os.ReadFile(path); !strings.HasPrefix(string(old), unitsHeader) {
@@ -78,7 +77,7 @@ func checkUnitsFile(path string, inputs []string) error {
 
 // writeUnits saves a CSV row for each example. All numbers count from 1.
 func writeUnits(path string, s som, winners []int, set *dataset.Set) error {
-	return outfile.Write(path, func(w io.Writer) error {
+	return cli.WriteFile(path, func(w io.Writer) error {
 		table := csv.NewWriter(w)
 		record := strings.Split(unitsHeader, ",")
 		if set.Classes != nil {
@@ -91,7 +90,7 @@ func writeUnits(path string, s som, winners []int, set *dataset.Set) error {
 				record[k] = strconv.Itoa(n + 1)
 			}
 			if set.Classes != nil {
-				record[4] = safetext.Cell(set.Labels[set.Classes[i]])
+				record[4] = cli.SafeCell(set.Labels[set.Classes[i]])
 			}
 			table.Write(record)
 		}

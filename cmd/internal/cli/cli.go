@@ -10,8 +10,6 @@ import (
 	"io"
 	"os"
 	"strings"
-
-	"github.com/backprop-go/backprop/cmd/internal/safetext"
 )
 
 // Env is a command's view of its surroundings. Tests make their own.
@@ -78,7 +76,7 @@ func (w *watchedWriter) Write(p []byte) (int, error) {
 }
 
 // Remark prints one line on standard error. It may quote users' text.
-func (env Env) Remark(line string) { fmt.Fprintln(env.Stderr, safetext.Terminal(line)) }
+func (env Env) Remark(line string) { fmt.Fprintln(env.Stderr, Safe(line)) }
 
 // Flags is a flag set that also knows its command's help.
 type Flags struct {

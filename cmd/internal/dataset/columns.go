@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/backprop-go/backprop/cmd/internal/cli"
 )
 
 // fromTable fills in the set from t, which it uses up.
@@ -210,7 +212,7 @@ func (t *table) find(y string) (int, error) {
 	}
 	choices := fmt.Sprintf("a number from 1 to %d", t.cells.Cols())
 	if t.names != nil {
-		choices += " or one of " + List(t.names)
+		choices += " or one of " + cli.List(t.names)
 	}
 	return 0, fmt.Errorf("there is no column %s; give -y %s", quote(y), choices)
 }

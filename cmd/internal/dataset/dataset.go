@@ -17,7 +17,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/backprop-go/backprop/cmd/internal/matfile"
+	"github.com/backprop-go/backprop/cmd/internal/cli"
 	"github.com/backprop-go/backprop/mat5"
 	"github.com/backprop-go/backprop/matrix"
 	"github.com/backprop-go/backprop/network/digits"
@@ -92,7 +92,7 @@ type loader struct {
 // with the path.
 func Load(path string, opt Options) (*Set, error) {
 	l := &loader{opt: opt}
-	file, err := matfile.Read(path)
+	file, err := cli.ReadMAT(path)
 	switch {
 	case err == nil:
 		err = l.fromMAT(file)
@@ -128,7 +128,7 @@ func Holds(path string) bool {
 	if info, err := os.Stat(path); err == nil && info.Size() > 0 && slices.Contains([]string{".csv", ".tsv", ".txt"}, strings.ToLower(filepath.Ext(path))) {
 		return true
 	}
-	if _, err := matfile.Read(path); !errors.Is(err, mat5.ErrNotMAT) {
+	if _, err := cli.ReadMAT(path); !errors.Is(err, mat5.ErrNotMAT) {
 		return err == nil || errors.As(err, new(mat5.UnsupportedError))
 	}
 	f, err := os.Open(path)
@@ -210,20 +210,4 @@ func numbered(what string) func(i int) string {
 	return func(i int) string { return fmt.Sprintf("%s %d", what, i+1) }
 }
 
-// List joins the first few items, for a message.
-func List(items []string) string {
-	const most = 12
-	if len(items) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(items[:most], ", "), len(items)-most)
-	}
-	return strings.Join(items, ", ")
-}
-
-// quote quotes the start of a user's text, for a message.
-func quote(text string) string {
-	const most = 40
-	if runes := []rune(text); len(runes) > most {
-		text = string(runes[:most]) + "…"
-	}
-	return strconv.Quote(text)
-}
+func quote(text string) string { return cli.Quote(text) }

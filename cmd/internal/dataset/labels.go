@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/backprop-go/backprop/cmd/internal/cli"
 	"github.com/backprop-go/backprop/matrix"
 )
 
@@ -187,14 +188,14 @@ func (l *loader) setModelLabels(y labelling) error {
 	case y.oneHot == len(keys) && l.opt.Like.Numbers() != nil:
 		keys = Counting(1, len(keys)) // place k is class k, whatever its number
 	case strconv.Itoa(y.oneHot) != keys[len(keys)-1]:
-		return fmt.Errorf("the %d one-hot places of %s do not match the model's labels %s; give the labels themselves", y.oneHot, y.where, List(keys))
+		return fmt.Errorf("the %d one-hot places of %s do not match the model's labels %s; give the labels themselves", y.oneHot, y.where, cli.List(keys))
 	}
 	known := indexOf(keys)
 	for i, class := range y.classes {
 		var ok bool
 		if l.Classes[i], ok = known[y.labels[class]]; !ok {
 			return fmt.Errorf("%s, %s: the model lacks the label %s; it knows %s; relabel or delete such examples",
-				y.place(i), y.where, quote(y.labels[class]), List(l.Labels))
+				y.place(i), y.where, quote(y.labels[class]), cli.List(l.Labels))
 		}
 	}
 	return nil

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/backprop-go/backprop/cmd/internal/cli"
 )
 
 // byName finds a model's features by their names. What is left is the labels.
@@ -14,7 +16,7 @@ func (l *loader) byName(t *table, rest, labels []int) (features, _ []int, err er
 	for _, name := range l.opt.Like.Names {
 		j := t.named(name)
 		if j < 0 || taken[j] || slices.Contains(labels, j) {
-			return nil, nil, fmt.Errorf("no column holds the model's feature %s; the header has %s; add or rename that column", quote(name), List(t.names))
+			return nil, nil, fmt.Errorf("no column holds the model's feature %s; the header has %s; add or rename that column", quote(name), cli.List(t.names))
 		}
 		features, taken[j] = append(features, j), true
 	}
@@ -36,7 +38,7 @@ func (l *loader) byName(t *table, rest, labels []int) (features, _ []int, err er
 func (l *loader) byPosition(t *table, all, labels []int) (features, _ []int, err error) {
 	like := l.opt.Like
 	if like.Names != nil {
-		l.note("no header, so the features are taken to be " + List(like.Names))
+		l.note("no header, so the features are taken to be " + cli.List(like.Names))
 	}
 	least := like.Features
 	if labels == nil && l.opt.Labels == Required {

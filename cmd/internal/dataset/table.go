@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/backprop-go/backprop/cmd/internal/cli"
 	"github.com/backprop-go/backprop/matrix"
 )
 
@@ -61,7 +62,7 @@ func (t *table) title(columns ...int) string {
 	if len(columns) == 1 {
 		return "column " + titles[0]
 	}
-	return "columns " + List(titles)
+	return "columns " + cli.List(titles)
 }
 
 // text returns the cell in row i of column j.

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/backprop-go/backprop/cmd/internal/cli"
 	"github.com/backprop-go/backprop/mat5"
 )
 
@@ -231,5 +232,5 @@ func (all variables) list() string {
 			arrays = append(arrays, text)
 		}
 	}
-	return cmp.Or(List(append(arrays, singles...)), "no variables")
+	return cmp.Or(cli.List(append(arrays, singles...)), "no variables")
 }

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/backprop-go/backprop/cmd/internal/cli"
 	"github.com/backprop-go/backprop/cmd/internal/dataset"
-	"github.com/backprop-go/backprop/cmd/internal/matfile"
 	"github.com/backprop-go/backprop/mat5"
 	"github.com/backprop-go/backprop/matrix"
 	"github.com/backprop-go/backprop/network"
@@ -20,7 +20,7 @@ var ErrNotModel = errors.New("not a model, which is a MAT-file with Theta1, Thet
 
 // Load reads the model at path. An error is one line that begins with the path.
 func Load(path string) (*Model, error) {
-	file, err := matfile.Read(path)
+	file, err := cli.ReadMAT(path)
 	if err != nil && !errors.Is(err, mat5.ErrNotMAT) {
 		return nil, err
 	}
@@ -49,7 +49,7 @@ func decode(file mat5.File) (*Model, error) {
 	m.InColumns = r.integers("examples_in_columns", 1, 1) != nil
 	if kind := r.texts(CostKind, 1); kind != nil {
 		m.Loss = network.Loss(slices.Index(Costs, kind[0]))
-		r.require(m.Loss >= 0, CostKind, "one of "+dataset.List(Costs))
+		r.require(m.Loss >= 0, CostKind, "one of "+cli.List(Costs))
 	}
 	if shape := r.integers("picture_shape", 2, m.Features); shape != nil {
 		m.Height, m.Width = shape[0], shape[1]

@@ -49,7 +49,7 @@ func (m *Model) Write(w io.Writer) error {
 	}
 	var file mat5.File
 	add := func(name string, a *mat5.Array) { file = append(file, mat5.Var{Name: name, Array: a}) }
-	for l, theta := range m.Theta {
+	for l, theta := range m.Theta() {
 		add(ThetaName(l), mat5.NewMatrix(theta))
 	}
 	if numbers := m.Numbers(); numbers != nil {

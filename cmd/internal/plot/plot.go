@@ -8,7 +8,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/backprop-go/backprop/cmd/internal/safetext"
+	"github.com/backprop-go/backprop/cmd/internal/cli"
 )
 
 // A Chart is some lines over two axes.
@@ -113,6 +113,6 @@ func (d *drawing) line(style string, points ...Point) {
 
 func (d *drawing) text(x, y float64, style, text string) {
 	fmt.Fprintf(d, `<text x="%.1f" y="%.1f" %s>`, x, y, style)
-	xml.EscapeText(d, []byte(safetext.Terminal(text)))
+	xml.EscapeText(d, []byte(cli.Safe(text)))
 	d.WriteString("</text>\n")
 }

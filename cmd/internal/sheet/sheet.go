@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/backprop-go/backprop/cmd/internal/cli"
-	"github.com/backprop-go/backprop/cmd/internal/outfile"
 	"github.com/backprop-go/backprop/matrix"
 	"github.com/backprop-go/backprop/matrix/grid"
 )
@@ -37,7 +36,7 @@ func Prepare(path string, inputs ...string) error {
 			return err
 		}
 	}
-	return outfile.Check(path, inputs...)
+	return cli.CheckOutput(path, inputs...)
 }
 
 // Write draws tiles, and saves them to a path that Prepare has accepted.
@@ -51,5 +50,5 @@ func Write(path string, tiles matrix.Dense, layout grid.Layout) error {
 	for i := range large.Pix {
 		large.Pix[i] = small.GrayAt(i%large.Stride/zoom, i/large.Stride/zoom).Y
 	}
-	return outfile.Write(path, func(w io.Writer) error { return format(path)(w, large) })
+	return cli.WriteFile(path, func(w io.Writer) error { return format(path)(w, large) })
 }

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/backprop-go/backprop/cmd/internal/cli"
 	"github.com/backprop-go/backprop/cmd/internal/dataset"
 	"github.com/backprop-go/backprop/cmd/internal/model"
 	"github.com/backprop-go/backprop/network"
@@ -61,7 +62,7 @@ func loadWeights(path string) (*network.Network, error) {
 	}
 	if m.Features != digits.Features || !slices.Equal(m.Labels, dataset.DigitsLayout().Labels) {
 		return nil, fmt.Errorf("%s: this network takes %d features to the labels %s, but the tour needs 400 features and the labels 1 to 10",
-			path, m.Features, dataset.List(m.Labels))
+			path, m.Features, cli.List(m.Labels))
 	}
 	m.Loss = network.CrossEntropy // the exercise's cost, however they were trained
 	return m.Network, nil

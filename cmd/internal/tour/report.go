@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/backprop-go/backprop/cmd/internal/cli"
-	"github.com/backprop-go/backprop/cmd/internal/safetext"
 )
 
 // A report prints the tour and counts its verdicts.
@@ -41,7 +40,7 @@ func (r *report) heading(title string) {
 }
 
 func (r *report) say(line string) {
-	fmt.Fprintln(r.env.Stdout, "   "+safetext.Terminal(strings.TrimRight(line, " ")))
+	fmt.Fprintln(r.env.Stdout, "   "+cli.Safe(strings.TrimRight(line, " ")))
 }
 
 func (r *report) value(equation int, name, value string, e expect) {

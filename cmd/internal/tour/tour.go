@@ -128,7 +128,7 @@ func (t *tour) initialise() (err error) {
 	}
 	t.net.Randomize(t.Seed)
 	for l, r := range []float64{0.118818, 0.414040} { // √(6/425) and √(6/35), rounded up
-		theta := t.net.Theta[l]
+		theta := t.net.Theta()[l]
 		largest := max(slices.Max(theta.Flat()), -slices.Min(theta.Flat()))
 		t.value(12, fmt.Sprintf("largest |Theta%d|, %s", l+1, theta.Shape()), fmt.Sprintf("%.6f", largest), expect{fmt.Sprintf("≤ %.6f", r), largest <= r})
 	}
@@ -168,7 +168,7 @@ func (t *tour) checkGradient() error {
 
 	t.say("                        λ = 0                         λ = 3")
 	t.say("            numerical (13)  backprop (11) numerical (13)  backprop (11)")
-	for l, theta := range net.Theta {
+	for l, theta := range net.Theta() {
 		for i := range theta.Rows() {
 			for j := range theta.Cols() {
 				line := fmt.Sprintf("Theta%d[%d,%d]", l+1, i+1, j)
@@ -211,7 +211,7 @@ func (t *tour) train() error {
 
 func (t *tour) results() error {
 	t.heading("What it has learnt")
-	if err := t.draw("hidden", t.net.Theta[0].ColRange(1, 1+digits.Features)); err != nil {
+	if err := t.draw("hidden", t.net.Theta()[0].ColRange(1, 1+digits.Features)); err != nil {
 		return err
 	}
 	accuracy := func(name string, x matrix.Dense, classes []int, least float64) {

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/backprop-go/backprop/cmd/internal/matfile"
+	"github.com/backprop-go/backprop/cmd/internal/cli"
 	"github.com/backprop-go/backprop/cmd/internal/model"
 	"github.com/backprop-go/backprop/mat5"
 	"github.com/backprop-go/backprop/matrix"
@@ -32,7 +32,7 @@ func (t *Trace) inputs() []variable {
 		}
 	}
 	inputs := []variable{{"X", t.X}, {"y", y}, {"lambda", scalar(t.Lambda)}}
-	for l, theta := range t.Net.Theta {
+	for l, theta := range t.Net.Theta() {
 		inputs = append(inputs, variable{model.ThetaName(l), theta})
 	}
 	return inputs
@@ -88,7 +88,7 @@ func Read(path string) (File, error) {
 }
 
 func readMAT(path string) (File, error) {
-	vars, err := matfile.Read(path)
+	vars, err := cli.ReadMAT(path)
 	if errors.Is(err, mat5.ErrNotMAT) {
 		return File{}, fmt.Errorf("%w; if it is JSON, end its name in .json", err)
 	}

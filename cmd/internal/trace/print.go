@@ -5,7 +5,6 @@ import (
 	"io"
 	"strconv"
 
-	"github.com/backprop-go/backprop/cmd/internal/model"
 	"github.com/backprop-go/backprop/matrix"
 )
 
@@ -14,7 +13,7 @@ const shownRows, shownCols = 30, 12
 
 // Summary returns the sizes of the problem, as one line.
 func (t *Trace) Summary() string {
-	return fmt.Sprintf("layers %s, m = %d, λ = %.7g", model.JoinSizes(t.Net.Sizes), t.X.Rows(), t.Lambda)
+	return fmt.Sprintf("layers %s, m = %d, λ = %.7g", t.Net.Shape(), t.X.Rows(), t.Lambda)
 }
 
 // Print shows the inputs, and then each value under its equation.

@@ -31,7 +31,7 @@ const (
 
 // Steps lists the values in the order of their computation.
 func (t *Trace) Steps() []Step {
-	last := len(t.Net.Theta)
+	last := len(t.Net.Theta())
 	var steps []Step
 	for l := 1; l <= last; l++ {
 		steps = append(steps, Step{Z, l}, Step{A, l})
@@ -88,7 +88,7 @@ func scalar(v float64) matrix.Dense { return matrix.FromRows([]float64{v}) }
 // gives the step's value, and the equation in the names of the variables.
 func (t *Trace) Equation(s Step) (number int, formula string) {
 	l, squared := s.Layer+1, t.Net.Loss == network.SquaredError
-	output := s.Layer == len(t.Net.Theta)
+	output := s.Layer == len(t.Net.Theta())
 	switch {
 	case s.Kind == Targets:
 		return 5, "Y = 1 for the example's class, else 0"

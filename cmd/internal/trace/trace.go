@@ -84,8 +84,8 @@ func (t *Trace) Forward() {
 
 // DataCost returns J₀. Only the last layer has a part in it.
 func (t *Trace) DataCost() float64 {
-	last := len(t.Net.Theta) - 1
-	top, _ := network.FromThetas(t.Net.Theta[last]) // part of a network is a network
+	last := len(t.Net.Theta()) - 1
+	top, _ := network.FromThetas(t.Net.Theta()[last]) // part of a network is a network
 	top.Loss = t.Net.Loss
 	cost, _ := top.Backprop(t.A[last], t.Y, 0)
 	return cost

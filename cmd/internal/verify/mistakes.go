@@ -197,7 +197,7 @@ func (p *program) scaleLogs(by float64) {
 // reshape unrolls each Θ one way, and rolls it up the other.
 func (p *program) reshape(byColumns bool) {
 	p.Net = copyOf(p.Net)
-	for _, theta := range p.Net.Theta {
+	for _, theta := range p.Net.Theta() {
 		if byColumns {
 			theta.Copy(transposed(matrix.FromSlice(theta.Cols(), theta.Rows(), theta.Flat())))
 		} else {

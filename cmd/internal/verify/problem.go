@@ -124,7 +124,7 @@ func readY(y matrix.Dense, net *network.Network, m int) (readings []reading, err
 		return readLabels(y.Flat(), net, max(units, 2))
 	}
 	err = fmt.Errorf("y is %s, but X has %d examples and %s has %d rows; save %[2]d labels, or a %[2]d×%[4]d one-hot matrix",
-		y.Shape(), m, model.ThetaName(len(net.Theta)-1), units)
+		y.Shape(), m, model.ThetaName(len(net.Theta())-1), units)
 	for _, r := range []reading{{y, "y is one-hot"}, {transposed(y), "y is one-hot, with its examples in columns"}} {
 		if r.Rows() != m || r.Cols() != units {
 			continue

@@ -52,7 +52,7 @@ type terms struct {
 // newProgram returns the program that makes no mistake.
 func newProgram(t trace.Trace) *program {
 	right := layer{cost: terms{data: 1, penalty: 1}, grad: terms{data: 1, penalty: 1}}
-	return &program{Trace: t, layers: slices.Repeat([]layer{right}, len(t.Net.Theta)), used: t.Net}
+	return &program{Trace: t, layers: slices.Repeat([]layer{right}, len(t.Net.Theta())), used: t.Net}
 }
 
 func (p *program) m() float64 { return float64(p.X.Rows()) }
@@ -61,7 +61,7 @@ func (p *program) m() float64 { return float64(p.X.Rows()) }
 // pass with other weights, and many are tried, so it takes the matrix form.
 func (p *program) forward() {
 	used := copyOf(p.Net)
-	for l, theta := range used.Theta {
+	for l, theta := range used.Theta() {
 		for i := range theta.Rows() {
 			if p.layers[l].biasLast {
 				rotate(theta.Row(i), 1)
@@ -78,7 +78,7 @@ func (p *program) forward() {
 		return
 	}
 	p.used, p.Z, p.A = used, slices.Clone(p.Z), slices.Clone(p.A)
-	for l, theta := range used.Theta {
+	for l, theta := range used.Theta() {
 		alone, _ := network.FromThetas(theta) // part of a network is a network
 		p.Z[l+1] = alone.Logits(p.A[l])
 		p.A[l+1] = p.Z[l+1].Clone()
@@ -102,7 +102,7 @@ func (p *program) cost() {
 // spoilCost adds the mistakes in (6) and (7) to J.
 func (p *program) spoilCost() {
 	p.J += p.layers[0].cost.data*p.dataCost - p.J0
-	for l, theta := range p.Net.Theta {
+	for l, theta := range p.Net.Theta() {
 		p.layers[l].cost.excess(theta, func(i, j int, times float64) {
 			p.J += times * p.Lambda / (2 * p.m()) * theta.At(i, j) * theta.At(i, j)
 		})
@@ -157,7 +157,7 @@ func (p *program) spoilDelta(l int) {
 	if wrong.dropLast {
 		first = 0
 	}
-	p.Delta[l].Mul(p.Delta[l+1], p.Net.Theta[l].ColRange(first, first+units))
+	p.Delta[l].Mul(p.Delta[l+1], p.Net.Theta()[l].ColRange(first, first+units))
 	for i := range p.X.Rows() {
 		delta, z, a := p.Delta[l].Row(i), p.Z[l].Row(i), p.A[l].Row(i)
 		for j := range delta {
@@ -207,7 +207,7 @@ func (p *program) average() {
 	t.Average()
 	p.Grad = t.Grad
 	for l, grad := range p.Net.Layers(p.Grad) {
-		theta := p.Net.Theta[l]
+		theta := p.Net.Theta()[l]
 		p.layers[l].grad.excess(theta, func(i, j int, times float64) {
 			grad.Row(i)[j] += times * p.Lambda / p.m() * theta.At(i, j)
 		})
@@ -249,7 +249,7 @@ func lastRows(layers []matrix.Dense) (rows []matrix.Dense) {
 }
 
 func copyOf(n *network.Network) *network.Network {
-	c, _ := network.FromThetas(n.Theta...) // the shapes fit already
+	c, _ := network.FromThetas(n.Theta()...) // the shapes fit already
 	c.Loss = n.Loss
 	return c
 }

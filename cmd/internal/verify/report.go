@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/backprop-go/backprop/cmd/internal/safetext"
+	"github.com/backprop-go/backprop/cmd/internal/cli"
 	"github.com/backprop-go/backprop/cmd/internal/trace"
 	"github.com/backprop-go/backprop/network"
 )
@@ -29,7 +29,7 @@ type Report struct {
 func (r Report) Print(w io.Writer) {
 	fmt.Fprintln(w, r.summary)
 	for _, note := range r.Notes {
-		fmt.Fprintln(w, "note:", safetext.Terminal(note))
+		fmt.Fprintln(w, "note:", cli.Safe(note))
 	}
 	fmt.Fprintln(w)
 	if r.agreed != nil {

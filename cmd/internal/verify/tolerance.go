@@ -100,7 +100,7 @@ func newTolerance(t *trace.Trace, p precision) (tolerance, error) {
 	work := float64(t.X.Rows()) * float64(len(t.Net.Weights))
 	for range int(min(2+1e7/work, 16)) {
 		var thetas []matrix.Dense
-		for _, theta := range t.Net.Theta {
+		for _, theta := range t.Net.Theta() {
 			thetas = append(thetas, p.shake(theta, random))
 		}
 		net, _ := network.FromThetas(thetas...) // the shapes are unchanged
@@ -123,9 +123,9 @@ func newTolerance(t *trace.Trace, p precision) (tolerance, error) {
 	for _, step := range checkable(t) {
 		tol.noise[step] += floor
 	}
-	for l := len(t.Net.Theta) - 1; l >= 0; l-- {
+	for l := len(t.Net.Theta()) - 1; l >= 0; l-- {
 		tol.noise[trace.Step{Kind: trace.Grad, Layer: l}] += floor * max(trace.Largest(t.A[l])-1, 0)
-		tol.noise[trace.Step{Kind: trace.Delta, Layer: l}] += floor * max(trace.Largest(t.Net.Theta[l])-1, 0)
+		tol.noise[trace.Step{Kind: trace.Delta, Layer: l}] += floor * max(trace.Largest(t.Net.Theta()[l])-1, 0)
 	}
 	tol.noise[trace.Step{Kind: trace.J}] += p.costNoise(t)
 	return tol, nil

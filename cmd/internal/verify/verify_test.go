@@ -277,7 +277,7 @@ func TestEveryTracePasses(t *testing.T) {
 			t.Fatal(err)
 		}
 		file, readErr := trace.Read(path)
-		if r, err := Check(file); err != nil || !r.OK || len(r.agreed) != 4*len(n.Theta)+2 {
+		if r, err := Check(file); err != nil || !r.OK || len(r.agreed) != 4*len(n.Theta())+2 {
 			t.Errorf("case %d, layers %v: %+v, %v, %v", i, sizes, r, readErr, err)
 		}
 	}

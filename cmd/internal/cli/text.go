@@ -1,6 +1,4 @@
-// Package safetext keeps users' text, such as labels and file names, from
-// acting as anything but text in a terminal or a spreadsheet.
-package safetext
+package cli
 
 import (
 	"fmt"
@@ -10,15 +8,15 @@ import (
 	"unicode"
 )
 
-// Terminal spells out the characters of s that would steer a terminal or
+// Safe spells out the characters of s that would steer a terminal or
 // reorder the line: an escape code becomes \x1b, a line break \n.
-func Terminal(s string) string {
+func Safe(s string) string {
 	return escape(s, func(r rune) string { return strings.Trim(strconv.QuoteRuneToASCII(r), "'") })
 }
 
-// JSON does the same for compact JSON, in which package json leaves some, such
+// SafeJSON does the same for compact JSON, in which package json leaves some, such
 // as U+009B. The result decodes to the same value.
-func JSON(s string) string {
+func SafeJSON(s string) string {
 	return escape(s, func(r rune) string { return fmt.Sprintf(`\u%04x`, r) })
 }
 
@@ -36,14 +34,32 @@ func escape(s string, spell func(rune) string) string {
 
 var number = regexp.MustCompile(`^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$`)
 
-// Cell returns s for a CSV cell, which may be shown in a terminal too. Text
+// SafeCell returns s for a CSV cell, which may be shown in a terminal too. Text
 // that a spreadsheet would run as a formula gets a leading apostrophe; a
 // number such as -1 stays a number.
-func Cell(s string) string {
-	s = Terminal(s)
+func SafeCell(s string) string {
+	s = Safe(s)
 	start := strings.TrimSpace(s)
 	if start != "" && strings.ContainsAny(start[:1], "=+-@") && !number.MatchString(start) {
 		return "'" + s
 	}
 	return s
+}
+
+// List joins the first few items, for a message.
+func List(items []string) string {
+	const most = 12
+	if len(items) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(items[:most], ", "), len(items)-most)
+	}
+	return strings.Join(items, ", ")
+}
+
+// Quote quotes the start of a user's text, for a message.
+func Quote(text string) string {
+	const most = 40
+	if runes := []rune(text); len(runes) > most {
+		text = string(runes[:most]) + "…"
+	}
+	return strconv.Quote(text)
 }

@@ -1,4 +1,4 @@
-package outfile
+package cli
 
 import (
 	"errors"
@@ -30,7 +30,7 @@ func TestAFileIsWrittenWholeOrNotAtAll(t *testing.T) {
 		{"second", nil, "second"},
 	}
 	for _, step := range steps {
-		if err := errors.Join(Check(path), Write(path, writing(step.text, step.failure))); !errors.Is(err, step.failure) {
+		if err := errors.Join(CheckOutput(path), WriteFile(path, writing(step.text, step.failure))); !errors.Is(err, step.failure) {
 			t.Errorf("got error %v, want %v", err, step.failure)
 		}
 		got, _ := os.ReadFile(path)
@@ -57,7 +57,7 @@ func TestCheckNamesTheCause(t *testing.T) {
 		cases[folder+"link"] = "also an input"
 	}
 	for path, want := range cases {
-		if err := Check(path, folder+"in", folder+"new"); !strings.Contains(fmt.Sprint(err), want) {
+		if err := CheckOutput(path, folder+"in", folder+"new"); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%q: got error %v, want %q", path, err, want)
 		}
 	}

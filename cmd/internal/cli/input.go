@@ -1,5 +1,4 @@
-// Package matfile reads a MAT-file by its path.
-package matfile
+package cli
 
 import (
 	"errors"
@@ -10,10 +9,10 @@ import (
 	"github.com/backprop-go/backprop/mat5"
 )
 
-// Read returns the variables of the MAT-file at path. An error is one line
+// ReadMAT returns the variables of the MAT-file at path. An error is one line
 // that begins with the path, and wraps its cause, such as mat5.ErrNotMAT or
 // fs.ErrNotExist.
-func Read(path string) (mat5.File, error) {
+func ReadMAT(path string) (mat5.File, error) {
 	file, err := read(path)
 	var inner *fs.PathError
 	if errors.As(err, &inner) {

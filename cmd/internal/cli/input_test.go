@@ -1,4 +1,4 @@
-package matfile
+package cli
 
 import (
 	"errors"
@@ -28,7 +28,7 @@ func TestErrorsNameThePathOnceAndTheCause(t *testing.T) {
 		{"table", "not a MAT-file", mat5.ErrNotMAT},
 	} {
 		path := filepath.Join(folder, c.name)
-		_, err := Read(path)
+		_, err := ReadMAT(path)
 		if err == nil || !strings.HasPrefix(err.Error(), path+": ") || strings.Count(err.Error(), path) != 1 {
 			t.Fatalf("%s: error %v", c.name, err)
 		}

@@ -1,6 +1,4 @@
-// Package outfile writes a command's files whole or not at all, and never
-// over one of its inputs.
-package outfile
+package cli
 
 import (
 	"bufio"
@@ -13,11 +11,52 @@ import (
 	"path/filepath"
 )
 
-// Check reports why path could not be written, or that it is one of the
+// A Kind is a kind of file that a command writes, such as a model.
+type Kind struct {
+	Name  string                   // for messages, such as "a model"
+	Holds func(io.ReadSeeker) bool // whether a file is of this kind, and holds nothing else
+}
+
+// An Output is a file that a command will write when its work is done.
+type Output struct{ Path string }
+
+// NewOutput makes sure that path can be written, and that nothing would be lost:
+// a file is replaced only if it is empty or of the same kind. It must not be
+// one of the others, which are the command's inputs and its other outputs.
+func NewOutput(path string, kind Kind, others ...string) (*Output, error) {
+	if err := CheckOutput(path, others...); err != nil {
+		return nil, err
+	}
+	if info, err := os.Stat(path); err == nil && info.Size() > 0 {
+		f, err := os.Open(path)
+		if err != nil {
+			return nil, explain(path, err)
+		}
+		defer f.Close()
+		if !kind.Holds(f) {
+			return nil, fmt.Errorf("%s exists and is not %s; choose another name, or delete the file first", path, kind.Name)
+		}
+	}
+	return &Output{path}, nil
+}
+
+// Write makes the file hold what write produces, whole or not at all.
+func (o *Output) Write(write func(io.Writer) error) error { return WriteFile(o.Path, write) }
+
+// Starting returns the kind of the files that start with signature.
+func Starting(name, signature string) Kind {
+	return Kind{name, func(r io.ReadSeeker) bool {
+		start := make([]byte, len(signature))
+		_, err := io.ReadFull(r, start)
+		return err == nil && string(start) == signature
+	}}
+}
+
+// CheckOutput reports why path could not be written, or that it is one of the
 // inputs. Commands call it before their work, so that none is lost.
-func Check(path string, inputs ...string) error {
+func CheckOutput(path string, inputs ...string) error {
 	for _, input := range inputs {
-		if Same(path, input) {
+		if SameFile(path, input) {
 			return fmt.Errorf("%s: this file is also an input; choose another name for the output", path)
 		}
 	}
@@ -29,8 +68,8 @@ func Check(path string, inputs ...string) error {
 	return os.Remove(temp.Name())
 }
 
-// Same reports whether two paths name one file, which need not exist yet.
-func Same(a, b string) bool {
+// SameFile reports whether two paths name one file, which need not exist yet.
+func SameFile(a, b string) bool {
 	infoA, errA := os.Stat(a)
 	infoB, errB := os.Stat(b)
 	if errA != nil && errB != nil && filepath.Base(a) == filepath.Base(b) {
@@ -40,9 +79,9 @@ func Same(a, b string) bool {
 	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
-// Write makes path hold what write produces. If anything fails, a file that
+// WriteFile makes path hold what write produces. If anything fails, a file that
 // was there before is untouched.
-func Write(path string, write func(io.Writer) error) error {
+func WriteFile(path string, write func(io.Writer) error) error {
 	temp, target, err := begin(path)
 	if err != nil {
 		return explain(path, err)

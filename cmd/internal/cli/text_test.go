@@ -1,4 +1,4 @@
-package safetext
+package cli
 
 import "testing"
 
@@ -18,14 +18,14 @@ func TestTextStaysText(t *testing.T) {
 		{"+2.5e-3", "+2.5e-3", "+2.5e-3"},
 	}
 	for _, c := range cases {
-		if terminal, cell := Terminal(c.text), Cell(c.text); terminal != c.terminal || cell != c.cell {
+		if terminal, cell := Safe(c.text), SafeCell(c.text); terminal != c.terminal || cell != c.cell {
 			t.Errorf("%q: got %q and %q, want %q and %q", c.text, terminal, cell, c.terminal, c.cell)
 		}
 	}
 }
 
 func TestJSONEscapesWhatPackageJSONLeaves(t *testing.T) {
-	if got, want := JSON("[\"é\x7f\u009b\u202e\"]"), `["é\u007f\u009b\u202e"]`; got != want {
+	if got, want := SafeJSON("[\"é\x7f\u009b\u202e\"]"), `["é\u007f\u009b\u202e"]`; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

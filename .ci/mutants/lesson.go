@@ -1,0 +1,49 @@
+package main
+
+// lesson holds the faults for the loops that people read.
+var lesson = []file{
+	{"network/backprop.go", []fault{
+		{"1", "math.Exp(-z)", "math.Exp(z)"},
+		{"1", "1 / (1 + math", "1 / (2 + math"},
+		{"2", "g * (1 - g)", "g * (1 + g)"},
+		{"2", "g * (1 - g)", "g * (1 - z)"},
+		{"3", "sum := theta[l].At(i, 0)", "sum := theta[l].At(i, 1)"},
+		{"3", "At(i, j+1) * a[l][j]", "At(i, j+0) * a[l][j]"},
+		{"4", "= Sigmoid(z[l+1][i])", "= SigmoidGradient(z[l+1][i])"},
+		{"6", "max(z[k], 0)", "min(z[k], 0)"},
+		{"6", "y[k]*z[k]", "y[k]*h[k]"},
+		{"6", "math.Log1p", "math.Log"},
+		{"6", "cost/float64(m)", "cost*float64(m)"},
+		{"7", "for j := 1; j < theta.Cols()", "for j := 0; j < theta.Cols()"},
+		{"7", "(2 * float64(m))", "(1 * float64(m))"},
+		{"8", "a[last][k] - y[k]", "a[last][k] + y[k]"},
+		{"8", "a[last][k] - y[k]", "a[last][k] - y[0]"},
+		{"9", "At(i, j+1) * delta", "At(i, j+0) * delta"},
+		{"9", "SigmoidGradient(z[l][j])", "SigmoidGradient(a[l][j])"},
+		{"9", "l > 0; l--", "l > 1; l--"},
+		{"10", "row[0] += delta", "row[0] = delta"},
+		{"10", "row[j+1] += delta", "row[j+1] -= delta"},
+		{"11", "row[0] /= float64(m)", "row[0] *= float64(m)"},
+		{"11", "for j := 1; j < len(row)", "for j := 0; j < len(row)"},
+		{"11", "row[j] + lambda", "row[j] - lambda"},
+		{"19", "(h[k] - y[k]) / 2", "(h[k] - y[k]) / 1"},
+		{"20", "SigmoidGradient(z[last][k])", "SigmoidGradient(a[last][k])"},
+	}},
+	{"network/network.go", []fault{
+		{"5", "y.Set(i, class, 1)", "y.Set(i, 0, 1)"},
+		{"5", "y.Set(i, 0, float64(class))", "y.Set(i, 0, float64(i))"},
+		{"12", "math.Sqrt(6 /", "math.Sqrt(5 /"},
+		{"12", "n.Sizes[l]+n.Sizes[l+1]", "n.Sizes[l]*n.Sizes[l+1]"},
+		{"12", "Float64()-1", "Float64()-0"},
+	}},
+	{"gradcheck/gradcheck.go", []fault{
+		{"13", "epsilon = 1e-4", "epsilon = 1e-5"},
+		{"13", "centre - epsilon", "centre + epsilon"},
+		{"13", "(2 * epsilon)", "(1 * epsilon)"},
+		{"13", "nudged[i] = centre\n", "nudged[i] = grad[i]\n"},
+	}},
+	{"network/train.go", []fault{
+		{"18", "grad[j+1] - mu[j]", "grad[j+1] + mu[j]"},
+		{"18", "grad[0] - sum", "grad[0] + sum"},
+	}},
+}
