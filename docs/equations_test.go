@@ -3,7 +3,11 @@ package docs_test
 
 import (
 	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
 	"os"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -23,49 +27,70 @@ func read(t *testing.T, path string) string {
 }
 
 var (
-	function    = regexp.MustCompile(`^func (?:\(.*?\) )?(\w+)`)
-	citation    = regexp.MustCompile(`// \(([HK]?\d+)\)(?:  (.*))?$`)
+	citation    = regexp.MustCompile(`(?m)// \(([HK]?\d+)\)(?:  (.*))?$`)
 	equationRow = regexp.MustCompile(`(?m)^\| \(([HK]?\d+)\) \| (.*?) \| .*$`)
-	codeLink    = regexp.MustCompile("\\[`\\w+`\\]\\(.*?\\)")
+	codeLink    = regexp.MustCompile("\\[`(\\w+)`\\]\\((.*?)\\)")
 )
 
-// citations returns, for each equation's number, a link to every line of code
-// that cites it, and the formulas that stand there.
-func citations(t *testing.T) (links, formulas map[string][]string) {
-	links, formulas = map[string][]string{}, map[string][]string{}
-	for _, path := range sources(t) {
-		name := ""
-		for i, line := range strings.Split(read(t, path), "\n") {
-			if m := function.FindStringSubmatch(line); m != nil {
-				name = m[1]
-			}
-			if m := citation.FindStringSubmatch(line); m != nil && name != "" {
-				links[m[1]] = append(links[m[1]], fmt.Sprintf("[`%s`](%s#L%d)", name, path, i+1))
-				formulas[m[1]] = append(formulas[m[1]], m[2])
+// cited returns the formulas that stand beside an equation's number in the
+// named function. A citation that gives only the number yields "".
+func cited(t *testing.T, path, function, number string) (formulas []string) {
+	t.Helper()
+	source := read(t, path)
+	file, err := parser.ParseFile(token.NewFileSet(), path, source, parser.SkipObjectResolution)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, declaration := range file.Decls {
+		if f, ok := declaration.(*ast.FuncDecl); ok && f.Name.Name == function {
+			for _, m := range citation.FindAllStringSubmatch(source[f.Pos()-file.FileStart:f.End()-file.FileStart], -1) {
+				if m[1] == number {
+					formulas = append(formulas, m[2])
+				}
 			}
 		}
 	}
-	return links, formulas
+	return formulas
 }
 
-func TestEachEquationLinksToTheLinesThatCiteIt(t *testing.T) {
-	links, formulas := citations(t)
-	pages := read(t, "equations.md") + read(t, "hopfield.md") + read(t, "kohonen.md")
-	for _, row := range equationRow.FindAllStringSubmatch(pages, -1) {
+// equations returns each row of the pages' tables of equations, as the whole
+// row, the equation's number and its formula.
+func equations(t *testing.T) (rows [][]string) {
+	for _, page := range files(t, ".md") {
+		if path.Dir(page) == "../docs" {
+			rows = append(rows, equationRow.FindAllStringSubmatch(read(t, page), -1)...)
+		}
+	}
+	return rows
+}
+
+func TestEachEquationLinksToFunctionsThatCiteIt(t *testing.T) {
+	for _, row := range equations(t) {
 		number, formula := row[1], strings.ReplaceAll(row[2], `\|`, "|")
-		got, want := slices.Sorted(slices.Values(codeLink.FindAllString(row[0], -1))), slices.Sorted(slices.Values(links[number]))
-		if len(want) == 0 || !slices.Equal(got, want) {
-			t.Errorf("(%s) links to %s, but the code cites it at %s", number, got, want)
+		var inCode []string
+		for _, link := range codeLink.FindAllStringSubmatch(row[0], -1) {
+			formulas := cited(t, link[2], link[1], number)
+			if len(formulas) == 0 {
+				t.Errorf("(%s) links to %s, but no such function has the comment // (%[1]s)", number, link[0])
+			}
+			inCode = append(inCode, formulas...)
 		}
 		for part := range strings.SplitSeq(formula, ", then ") {
-			if !slices.ContainsFunc(formulas[number], func(f string) bool { return strings.Contains(f, part) }) {
-				t.Errorf("(%s) reads %q, but the code has %q", number, part, formulas[number])
+			if !slices.ContainsFunc(inCode, func(f string) bool { return strings.Contains(f, part) }) {
+				t.Errorf("(%s) reads %q, but the functions that it links to have %q", number, part, inCode)
 			}
 		}
-		delete(links, number)
 	}
-	if len(links) > 0 {
-		t.Errorf("the pages lack equations that the code cites: %v", links)
+}
+
+func TestEachEquationThatTheCodeCitesIsOnAPage(t *testing.T) {
+	rows := equations(t)
+	for _, name := range sources(t) {
+		for _, m := range citation.FindAllStringSubmatch(read(t, name), -1) {
+			if !slices.ContainsFunc(rows, func(row []string) bool { return row[1] == m[1] }) {
+				t.Errorf("%s cites (%s), which no page gives", name, m[1])
+			}
+		}
 	}
 }
 
