@@ -1,6 +1,8 @@
 package main
 
 import (
+	"bytes"
+	"crypto/sha256"
 	"fmt"
 	"io"
 	"os"
@@ -15,7 +17,7 @@ import (
 
 func runDigits(env cli.Env, args []string) error {
 	flags := cli.NewFlags("backprop digits", "-o DIR", `Write the built-in digits and network as MAT-files, for Octave, SciPy or your own
-code. No file is replaced.`)
+code. A file that is there already is replaced only by an exact copy.`)
 	folder := flags.String("o", "", "the `folder` to write in, which is made if need be")
 	if _, err := flags.Operands(env, args, 0, 0); err != nil {
 		return err
@@ -35,21 +37,32 @@ code. No file is replaced.`)
 		{filepath.Join(*folder, "digits_test.mat"), "X and y, MNIST's 10,000 test digits", examplesWriter(digits.Test)},
 		{filepath.Join(*folder, "digits_model.mat"), "a 400-25-10 network trained on the 5000", trained.Write},
 	}
-	for _, file := range files {
-		if _, err := os.Lstat(file.path); err == nil {
-			return fmt.Errorf("%s exists already; delete it, or give -o another folder", file.path)
-		}
-	}
 	if err := os.MkdirAll(*folder, 0o777); err != nil {
 		return fmt.Errorf("%w; give -o another folder", err)
 	}
-	for _, file := range files {
-		if err := cli.WriteFile(file.path, file.write); err != nil {
+	outputs := make([]*cli.Output, len(files))
+	for i, file := range files {
+		if outputs[i], err = cli.NewOutput(file.path, copyOf(file.write)); err != nil {
+			return err
+		}
+	}
+	for i, file := range files {
+		if err := outputs[i].Write(file.write); err != nil {
 			return err
 		}
 		fmt.Fprintf(env.Stdout, "%s: %s\n", cli.Safe(file.path), file.about)
 	}
 	return nil
+}
+
+// copyOf returns the kind of the files that hold exactly what write produces.
+// Other examples or another model under the same name are the user's own.
+func copyOf(write func(io.Writer) error) cli.Kind {
+	return cli.Kind{Name: "what this command writes", Holds: func(r io.ReadSeeker) bool {
+		theirs, ours := sha256.New(), sha256.New()
+		_, err := io.Copy(theirs, r)
+		return err == nil && write(ours) == nil && bytes.Equal(theirs.Sum(nil), ours.Sum(nil))
+	}}
 }
 
 // examplesWriter writes digits as the course does: y is a column of bytes from 1 to 10.

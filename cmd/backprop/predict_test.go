@@ -160,7 +160,7 @@ func TestDigitsReplacesNothing(t *testing.T) {
 	inScratch(t, "digits_test.mat", "mine")
 	replay(t, `
 $ backprop digits -o .
-backprop: digits_test.mat exists already; delete it, or give -o another folder
+backprop: digits_test.mat exists and is not what this command writes; choose another name, or delete the file first
 exit 1
 `)
 	if left, _ := os.ReadDir("."); len(left) != 2 || contents(t, "digits_test.mat") != "mine" {

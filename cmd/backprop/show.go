@@ -29,7 +29,8 @@ or from the built-in digits. The features must be the pixels of a picture.`)
 	if *output == "" {
 		return cli.Usage("name the picture to write, as in -o units.png")
 	}
-	if err := sheet.Prepare(*output, files...); err != nil {
+	drawing, err := sheet.New(*output, files...)
+	if err != nil {
 		return err
 	}
 	tiles, layout, what, err := tilesOf(files, options)
@@ -50,7 +51,7 @@ or from the built-in digits. The features must be the pixels of a picture.`)
 	} else if len(files) > 0 && layout.Height == 0 {
 		env.Remark(files[0] + ": the pixels are taken to run column by column; if the pictures lie on their side, add -transpose")
 	}
-	if err := sheet.Write(*output, tiles, grid.Layout{Height: height, Width: width}); err != nil {
+	if err := drawing.Write(tiles, grid.Layout{Height: height, Width: width}); err != nil {
 		return err
 	}
 	fmt.Fprintf(env.Stdout, "%s shows %d %s of %d×%d pixels.\n", cli.Safe(*output), tiles.Rows(), what, height, width)

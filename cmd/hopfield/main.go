@@ -35,7 +35,8 @@ func run(env cli.Env, args []string) error {
 	if !(*noise >= 0 && *noise <= 1) {
 		return cli.Usage(fmt.Sprintf("-noise is %v; it must be a fraction from 0 to 1, such as 0.2", *noise))
 	}
-	if err := sheet.Prepare(*output, files...); err != nil {
+	drawing, err := sheet.New(*output, files...)
+	if err != nil {
 		return err
 	}
 	names, patterns, err := load(files)
@@ -71,7 +72,7 @@ func run(env cli.Env, args []string) error {
 	for i, v := range shades.Flat() {
 		shades.Flat()[i] = max(v, 0) // grey paper keeps the black lines visible
 	}
-	if err := sheet.Write(*output, shades, grid.Layout{Height: digits.Side, Width: digits.Side, Columns: 3}); err != nil {
+	if err := drawing.Write(shades, grid.Layout{Height: digits.Side, Width: digits.Side, Columns: 3}); err != nil {
 		return err
 	}
 	fmt.Fprintf(env.Stdout, "\nRecalled %d of %d exactly.\n", recalled, len(names))

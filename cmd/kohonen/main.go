@@ -40,14 +40,13 @@ func run(env cli.Env, args []string) error {
 	if min(*rows, *cols) < 1 || max(*rows, *cols, units) > maxUnits || units < 2 {
 		return cli.Usage(fmt.Sprintf("a map of %d×%d units; choose -rows and -cols that give from 2 to %d", *rows, *cols, maxUnits))
 	}
-	if err := sheet.Prepare(*picture, files...); err != nil {
+	drawing, err := sheet.New(*picture, files...)
+	if err != nil {
 		return err
 	}
+	var unitsFile *cli.Output
 	if flags.Given("units") {
-		if cli.SameFile(*table, *picture) {
-			return cli.Usage("-units and -o name the same file; give each its own")
-		}
-		if err := checkUnitsFile(*table, files); err != nil {
+		if unitsFile, err = cli.NewOutput(*table, unitsKind, append(files, *picture)...); err != nil {
 			return err
 		}
 	}
@@ -85,18 +84,17 @@ func run(env cli.Env, args []string) error {
 	}
 
 	tiles, layout, caption := portrait(s, set, scale)
-	if err := sheet.Write(*picture, tiles, layout); err != nil {
-		return err
+	// Each file is written even if the other fails.
+	if err = drawing.Write(tiles, layout); err == nil {
+		fmt.Fprintf(env.Stdout, "\n%s\n", cli.Safe(*picture+" shows "+caption+"."))
 	}
-	fmt.Fprintf(env.Stdout, "\n%s\n", cli.Safe(*picture+" shows "+caption+"."))
-	if *table == "" {
-		return nil
+	if unitsFile != nil {
+		if failure := writeUnits(unitsFile, s, winners, set); failure != nil {
+			return errors.Join(err, failure)
+		}
+		fmt.Fprintf(env.Stdout, "%s gives each example's unit.\n", cli.Safe(*table))
 	}
-	if err := writeUnits(*table, s, winners, set); err != nil {
-		return err
-	}
-	fmt.Fprintf(env.Stdout, "%s gives each example's unit.\n", cli.Safe(*table))
-	return nil
+	return err
 }
 
 // arePixels reports whether the features form a picture. A small square

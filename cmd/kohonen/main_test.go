@@ -147,6 +147,9 @@ func TestPortraitsShowPrototypesOrFeatures(t *testing.T) {
 func TestBadFlagsAndFilesAreNamed(t *testing.T) {
 	t.Chdir(t.TempDir())
 	write(t, "same.csv", "0.5,1.5\n0.5,1.5\n")
+	write(t, "annotated.csv", "example,unit,row,column,my notes\n1,1,1,1,odd\n")
+	write(t, "notes.png", "not a picture")
+	write(t, "png.pgm", "\x89PNG\r\n\x1a\n")
 	write(t, "huge.csv", "1e300,0.5\n-1e300,1.5\n")
 	write(t, "wide.csv", strings.Repeat("0.5,", 7000)+"0.5\n")
 	for _, c := range []struct {
@@ -157,10 +160,13 @@ func TestBadFlagsAndFilesAreNamed(t *testing.T) {
 		{"-rows -2 -cols -2", "from 2 to 2500", 2},
 		{"-rows 51 -cols 50", "from 2 to 2500", 2},
 		{"-rows 65536 -cols 65537", "from 2 to 2500", 2},
-		{"-o a.png -units ./a.png", "same file", 2},
+		{"-o a.png -units ./a.png", "another output", 1},
 		{"same.csv huge.csv", "unexpected", 2},
 		{"same.csv -units same.csv", "also an input", 1},
-		{"-units same.csv", "holds data", 1},
+		{"-units same.csv", "is not a table that -units wrote", 1},
+		{"-units annotated.csv", "is not a table that -units wrote", 1},
+		{"-o notes.png", "is not a PNG picture", 1},
+		{"-o png.pgm", "is not a PGM picture", 1},
 		{"missing.csv", "missing.csv", 1},
 		{"same.csv", "all the same", 1},
 		{"huge.csv -raw", "far apart", 1},

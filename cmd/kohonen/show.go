@@ -3,10 +3,10 @@ package main
 // A trained map as text, as a picture and as CSV.
 
 import (
+	"bufio"
 	"encoding/csv"
 	"fmt"
 	"io"
-	"os"
 	"strconv"
 	"strings"
 	"text/tabwriter"
@@ -63,21 +63,14 @@ func portrait(s som, set *dataset.Set, scale dataset.Scale) (tiles matrix.Dense,
 
 const unitsHeader = "example,unit,row,column"
 
-// checkUnitsFile reports why writeUnits may not save to path. "-units iris.csv"
-// most likely lacks the table's name.
-func checkUnitsFile(path string, inputs []string) error {
-	if err := cli.CheckOutput(path, inputs...); err != nil || !dataset.Holds(path) {
-		return err
-	}
-	if old, _ := os.ReadFile(path); !strings.HasPrefix(string(old), unitsHeader) {
-		return fmt.Errorf("%s holds data, not a table of units; give -units another name, or delete the file first", path)
-	}
-	return nil
-}
+var unitsKind = cli.Kind{Name: "a table that -units wrote", Holds: func(r io.ReadSeeker) bool {
+	header, _, _ := bufio.NewReader(r).ReadLine()
+	return strings.TrimSuffix(string(header), ",label") == unitsHeader
+}}
 
 // writeUnits saves a CSV row for each example. All numbers count from 1.
-func writeUnits(path string, s som, winners []int, set *dataset.Set) error {
-	return cli.WriteFile(path, func(w io.Writer) error {
+func writeUnits(file *cli.Output, s som, winners []int, set *dataset.Set) error {
+	return file.Write(func(w io.Writer) error {
 		table := csv.NewWriter(w)
 		record := strings.Split(unitsHeader, ",")
 		if set.Classes != nil {

@@ -1,5 +1,5 @@
-// Package cli holds the manners that all commands share: flags before or
-// after the file names, one-line errors, exit statuses and progress.
+// Package cli holds what all commands share: flags, one-line errors, exit
+// statuses, progress, safe text, and output files that lose no one's work.
 package cli
 
 import (
@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"strings"
+	"syscall"
 )
 
 // Env is a command's view of its surroundings. Tests make their own.
@@ -34,13 +35,15 @@ func Usage(message string) error { return usageError{errors.New(message)} }
 
 // Main runs a program and exits.
 func Main(name string, command Command) {
+	handleSignals()
 	info, err := os.Stderr.Stat()
 	terminal := err == nil && info.Mode()&os.ModeCharDevice != 0
 	os.Exit(Run(Env{context.Background(), os.Stdout, os.Stderr, terminal}, name, command, os.Args[1:]))
 }
 
-// Run runs a program, prints its error as one line, and returns the exit
-// status: 0 for success, 1 for a failure, 2 for wrong usage.
+// Run runs a program, and returns the exit status: 0 for success, 1 for a
+// failure, 2 for wrong usage. It prints an error as one line, and the parts of
+// an errors.Join as a line each.
 func Run(env Env, name string, command Command, args []string) int {
 	stdout := &watchedWriter{w: env.Stdout}
 	env.Stdout = stdout
@@ -52,7 +55,13 @@ func Run(env Env, name string, command Command, args []string) int {
 		return 0
 	}
 	if !errors.Is(err, ErrReported) {
-		env.Remark(name + ": " + err.Error())
+		failures := []error{err}
+		if joined, ok := err.(interface{ Unwrap() []error }); ok && strings.Contains(err.Error(), "\n") {
+			failures = joined.Unwrap()
+		}
+		for _, failure := range failures {
+			env.Remark(name + ": " + failure.Error())
+		}
 	}
 	if errors.As(err, new(usageError)) {
 		return 2
@@ -61,7 +70,8 @@ func Run(env Env, name string, command Command, args []string) int {
 }
 
 // watchedWriter remembers a failed write, so that results lost to a full
-// disk fail the command without a check after every print.
+// disk fail the command without a check after every print. A closed pipe is no
+// failure: its reader wants no more, and the command goes on to save its files.
 type watchedWriter struct {
 	w   io.Writer
 	err error
@@ -69,7 +79,9 @@ type watchedWriter struct {
 
 func (w *watchedWriter) Write(p []byte) (int, error) {
 	n, err := w.w.Write(p)
-	if err != nil {
+	if errors.Is(err, syscall.EPIPE) {
+		return len(p), nil
+	} else if err != nil {
 		w.err = err
 	}
 	return n, err
@@ -77,57 +89,3 @@ func (w *watchedWriter) Write(p []byte) (int, error) {
 
 // Remark prints one line on standard error. It may quote users' text.
 func (env Env) Remark(line string) { fmt.Fprintln(env.Stderr, Safe(line)) }
-
-// Flags is a flag set that also knows its command's help.
-type Flags struct {
-	*flag.FlagSet
-	operands, about string
-}
-
-// NewFlags returns the flags of the command name, such as "backprop eval".
-// Its help shows operands, such as "MODEL [DATA]", and then about.
-func NewFlags(name, operands, about string) Flags {
-	set := flag.NewFlagSet(name, flag.ContinueOnError)
-	set.SetOutput(io.Discard)
-	return Flags{set, operands, about}
-}
-
-// Operands parses args, in which flags may stand anywhere before "--", and
-// returns the rest: at least least of them, and at most most.
-// For -h it prints the help and returns flag.ErrHelp.
-func (f Flags) Operands(env Env, args []string, least, most int) ([]string, error) {
-	usage := strings.TrimSpace(f.Name()+" "+f.operands) + " [flags]"
-	var operands []string
-	for len(args) > 0 {
-		err := f.Parse(args)
-		if errors.Is(err, flag.ErrHelp) {
-			fmt.Fprintf(env.Stdout, "usage: %s\n\n%s\n\n", usage, f.about)
-			f.SetOutput(env.Stdout)
-			f.PrintDefaults()
-			return nil, err
-		}
-		if err != nil {
-			return nil, Usage(fmt.Sprintf("%v; see %s -h", err, f.Name()))
-		}
-		rest := f.Args()
-		if used := len(args) - len(rest); len(rest) == 0 || used > 0 && args[used-1] == "--" {
-			operands = append(operands, rest...)
-			break
-		}
-		operands, args = append(operands, rest[0]), rest[1:]
-	}
-	if len(operands) < least {
-		return nil, Usage("a file name is missing; usage: " + usage)
-	}
-	if len(operands) > most {
-		return nil, Usage(fmt.Sprintf("unexpected argument %q; usage: %s", operands[most], usage))
-	}
-	return operands, nil
-}
-
-// Given reports whether the user set the named flag.
-func (f Flags) Given(name string) bool {
-	given := false
-	f.Visit(func(set *flag.Flag) { given = given || set.Name == name })
-	return given
-}

@@ -77,3 +77,41 @@ func TestProgress(t *testing.T) {
 		}
 	}
 }
+
+func TestWholeNumbersInFlagsAreDecimal(t *testing.T) {
+	command := func(env Env, args []string) error {
+		flags := NewFlags("demo", "", "")
+		var n int
+		flags.IntVar(&n, "n", 0, "")
+		seed := flags.Uint64("seed", 0, "")
+		_, err := flags.Operands(env, args, 0, 1)
+		fmt.Fprint(env.Stdout, n, *seed)
+		return err
+	}
+	for args, want := range map[string]string{
+		"-n 010 -seed 08":             "10 8",
+		"-n=-010 file -seed +010":     "-10 10",
+		"-seed 018446744073709551615": "0 18446744073709551615",
+		"-seed 18446744073709551616":  "out of range",
+		"-seed -1":                    "out of range",
+		"-n 0x10":                     "give a whole number",
+		"-n 0b1":                      "give a whole number",
+		"-seed 1_000":                 "give a whole number",
+		"-n 1.5":                      "give a whole number",
+		"-n=":                         "give a whole number",
+	} {
+		var stdout, stderr strings.Builder
+		status := Run(Env{Stdout: &stdout, Stderr: &stderr}, "demo", command, strings.Fields(args))
+		if !(status == 0 && stdout.String() == want || status == 2 && strings.Contains(stderr.String(), want)) {
+			t.Errorf("%s: status %d, %q, %q; want %q", args, status, &stdout, &stderr, want)
+		}
+	}
+}
+
+func TestJoinedErrorsTakeALineEach(t *testing.T) {
+	var stderr strings.Builder
+	command := func(Env, []string) error { return errors.Join(errors.New("one"), nil, errors.New("two")) }
+	if status := Run(Env{Stderr: &stderr}, "demo", command, nil); status != 1 || stderr.String() != "demo: one\ndemo: two\n" {
+		t.Errorf("status %d, %q", status, &stderr)
+	}
+}

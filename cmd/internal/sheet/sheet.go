@@ -1,5 +1,4 @@
-// Package sheet saves the grid of tiles that hopfield and kohonen draw, large
-// enough to look at.
+// Package sheet saves a grid of tiles as a picture, large enough to look at.
 package sheet
 
 import (
@@ -19,28 +18,35 @@ const Folder = "out"
 
 const side = 480 // pixels that a small grid is enlarged towards
 
-var formats = map[string]func(io.Writer, *image.Gray) error{".png": grid.WritePNG, ".pgm": grid.WritePGM}
-
-func format(path string) func(io.Writer, *image.Gray) error {
-	return formats[strings.ToLower(filepath.Ext(path))]
+// A Sheet is a picture file that a command will write when its work is done.
+type Sheet struct {
+	output *cli.Output
+	encode func(io.Writer, *image.Gray) error
 }
 
-// Prepare reports why Write could not save to path, or that it is one of the
-// inputs. It makes Folder if path lies there.
-func Prepare(path string, inputs ...string) error {
-	if format(path) == nil {
-		return cli.Usage("-o " + path + ": the name must end in .png or .pgm")
+// New is cli.NewOutput for a picture, whose format follows from the ending of
+// path. It makes Folder if path lies there.
+func New(path string, others ...string) (s Sheet, err error) {
+	var kind cli.Kind
+	switch strings.ToLower(filepath.Ext(path)) {
+	case ".png":
+		kind, s.encode = cli.Starting("a PNG picture", "\x89PNG\r\n\x1a\n"), grid.WritePNG
+	case ".pgm":
+		kind, s.encode = cli.Starting("a PGM picture", "P5"), grid.WritePGM
+	default:
+		return s, cli.Usage("-o " + path + ": the name must end in .png or .pgm")
 	}
 	if filepath.Dir(path) == Folder {
 		if err := os.MkdirAll(Folder, 0o777); err != nil {
-			return err
+			return s, err
 		}
 	}
-	return cli.CheckOutput(path, inputs...)
+	s.output, err = cli.NewOutput(path, kind, others...)
+	return s, err
 }
 
-// Write draws tiles, and saves them to a path that Prepare has accepted.
-func Write(path string, tiles matrix.Dense, layout grid.Layout) error {
+// Write draws tiles, and saves the picture.
+func (s Sheet) Write(tiles matrix.Dense, layout grid.Layout) error {
 	small, err := grid.Draw(tiles, layout)
 	if err != nil {
 		return err
@@ -50,5 +56,5 @@ func Write(path string, tiles matrix.Dense, layout grid.Layout) error {
 	for i := range large.Pix {
 		large.Pix[i] = small.GrayAt(i%large.Stride/zoom, i/large.Stride/zoom).Y
 	}
-	return cli.WriteFile(path, func(w io.Writer) error { return format(path)(w, large) })
+	return s.output.Write(func(w io.Writer) error { return s.encode(w, large) })
 }

@@ -40,7 +40,8 @@ type tour struct {
 	report
 	data       *dataset.Set
 	courseData bool
-	saved, net *network.Network // the weights that were loaded, and those being trained
+	saved, net *network.Network       // the weights that were loaded, and those being trained
+	sheets     map[string]sheet.Sheet // by path
 	written    []string
 }
 
@@ -67,8 +68,9 @@ func (t *tour) prepare() (err error) {
 	if err := os.MkdirAll(filepath.Clean(t.Out), 0o777); err != nil {
 		return fmt.Errorf("-out: %w", err)
 	}
+	t.sheets = map[string]sheet.Sheet{}
 	for _, path := range append(t.pictures("digits"), t.pictures("hidden")...) {
-		if err := sheet.Prepare(path, t.Data, t.Weights); err != nil {
+		if t.sheets[path], err = sheet.New(path, t.Data, t.Weights); err != nil {
 			return err
 		}
 	}
@@ -81,7 +83,7 @@ func (t *tour) pictures(name string) []string {
 
 func (t *tour) draw(name string, tiles matrix.Dense) error {
 	for _, path := range t.pictures(name) {
-		if err := sheet.Write(path, tiles, grid.Layout{Height: digits.Side, Width: digits.Side}); err != nil {
+		if err := t.sheets[path].Write(tiles, grid.Layout{Height: digits.Side, Width: digits.Side}); err != nil {
 			return err
 		}
 		t.written = append(t.written, path)
