@@ -1,9 +1,7 @@
 package main
 
 import (
-	"fmt"
 	"io"
-	"slices"
 
 	"github.com/backprop-go/backprop/cmd/internal/cli"
 	"github.com/backprop-go/backprop/cmd/internal/dataset"
@@ -27,12 +25,10 @@ See docs/verify.md.`)
 	if len(files) < 2 && options.X+options.Y != "" {
 		return cli.Usage("-x and -y choose from DATA; give MODEL and DATA")
 	}
+	var output *cli.Output
 	if flags.Given("o") {
-		if err := cli.CheckOutput(*out, files...); err != nil {
+		if output, err = cli.NewOutput(*out, trace.FileKind(*out), files...); err != nil {
 			return err
-		}
-		if old, _ := trace.Read(*out); dataset.Holds(*out) && !slices.Contains(old.Names, "grad") {
-			return fmt.Errorf("%s holds data or a model, not a trace; give -o another name, or delete the file first", *out)
 		}
 	}
 
@@ -55,8 +51,8 @@ See docs/verify.md.`)
 	if err != nil {
 		return err
 	}
-	if flags.Given("o") {
-		if err := cli.WriteFile(*out, func(w io.Writer) error { return t.Write(w, *out) }); err != nil {
+	if output != nil {
+		if err := output.Write(func(w io.Writer) error { return t.Write(w, *out) }); err != nil {
 			return err
 		}
 	}

@@ -69,3 +69,42 @@ func TestTraceRefusals(t *testing.T) {
 		}
 	}
 }
+
+func TestTraceReplacesOnlyItsOwnUnchangedFile(t *testing.T) {
+	folder := t.TempDir()
+	traced := func(name string) string {
+		succeed(t, "trace", "-lambda", "3", "-o", filepath.Join(folder, name))
+		return contents(t, filepath.Join(folder, name))
+	}
+	json, mat := traced("old.json"), traced("old.mat")
+	const header = 128 // bytes before a MAT-file's variables
+	for name, c := range map[string]struct {
+		old      string
+		replaced bool
+	}{
+		"empty.json":    {"", true},
+		"trace.json":    {json, true},
+		"trace.mat":     {mat, true},
+		"added.json":    {strings.Replace(json, `"J"`, `"mine": 1, "J"`, 1), false},
+		"changed.json":  {strings.Replace(json, `"J": `, `"J": 1`, 1), false},
+		"input.json":    {strings.Replace(json, `"lambda": 3`, `"lambda": 2`, 1), false},
+		"label.json":    {strings.Replace(json, `"y": [1`, `"y": [9`, 1), false},
+		"added.mat":     {mat + contents(t, "../../testdata/format1.mat")[header:], false},
+		"changed.mat":   {mat[:len(mat)-8] + "12345678", false},
+		"learner.json":  {contents(t, verifyFixtures+"numpy_right.json"), false},
+		"learner.mat":   {contents(t, verifyFixtures+"octave_right.mat"), false},
+		"model.mat":     {contents(t, "../../testdata/format1.mat"), false},
+		"settings.json": {`{"grad": 1}`, false},
+		"notes.txt":     {"grad", false},
+	} {
+		path := filepath.Join(folder, name)
+		if err := os.WriteFile(path, []byte(c.old), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		_, stderr, status := backprop(t, "trace", "-o", path)
+		replaced, refused := contents(t, path) != c.old, status == 1 && strings.Contains(stderr, "is not an unchanged trace")
+		if replaced != c.replaced || refused == c.replaced {
+			t.Errorf("%s: replaced %v, status %d, stderr %q", name, replaced, status, stderr)
+		}
+	}
+}
