@@ -109,7 +109,7 @@ func Minimize(ctx context.Context, f Func, start []float64, opt Options) Result 
 			return Result{best, TargetReached}
 		case math.IsNaN(cost) || math.IsInf(cost, 0):
 			return Result{best, NoProgress}
-		case flat(grad):
+		case Flat(grad):
 			return Result{best, Converged}
 		case ctx.Err() != nil:
 			return Result{best, Cancelled}
@@ -155,8 +155,8 @@ func Minimize(ctx context.Context, f Func, start []float64, opt Options) Result 
 	}
 }
 
-// flat reports whether every component of grad is below the tolerance.
-func flat(grad []float64) bool {
+// Flat reports whether grad is small enough to stop with Converged.
+func Flat(grad []float64) bool {
 	for _, g := range grad {
 		if !(math.Abs(g) < gradientTolerance) {
 			return false

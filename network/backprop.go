@@ -1,37 +1,43 @@
 package network
 
-// Backpropagation as explicit loops: one example at a time, one loop an
-// equation. This is the file to read, and the one to port.
+// This file is the whole of backpropagation, as plain loops over one example
+// at a time. To learn is to repeat two lines:
+//
+//	cost, grad := n.Backprop(x, y, lambda)
+//	n.Descend(grad, rate)
+//
+// Each loop stands under the equation that it computes, and docs/equations.md
+// derives each equation under the same number. The equations count layers
+// from 1 and Go counts from 0, so Θ⁽¹⁾ is theta[0] and a⁽¹⁾ is a[0].
+//
+// Train does not call Backprop. For speed it runs a twin, in matrixform.go,
+// which computes the same equations for many examples at once. The tests and
+// the tour check that the two agree.
 
 import (
-	"fmt"
 	"math"
 
 	"github.com/backprop-go/backprop/matrix"
 )
 
-// Backprop returns the cost J on the examples x with targets y, and its
-// gradient, laid out like Weights.
+// Backprop returns the cost J and its gradient: grad[i] is the slope of J with
+// respect to Weights[i]. Each row of x holds one example's features, and the
+// same row of y holds the outputs that we want for it.
 func (n *Network) Backprop(x, y matrix.Dense, lambda float64) (cost float64, grad []float64) {
 	n.mustFit(x, y)
 	m := x.Rows()
 	grad = make([]float64, len(n.Weights))
 	for i := range m {
-		p := n.Forward(x.Row(i))
-		cost += n.loss(p, y.Row(i))
-		n.Backward(p, y.Row(i))
-		n.Accumulate(grad, p)
+		p := n.Forward(x.Row(i))    // What does the network answer?
+		cost += n.loss(p, y.Row(i)) // How wrong is that?
+		n.Backward(p, y.Row(i))     // How much is each unit to blame?
+		n.Accumulate(grad, p)       // How much is each weight to blame?
 	}
 	n.Average(grad, m, lambda)
 	return cost/float64(m) + n.Penalty(m, lambda), grad
 }
 
-// Cost returns J on the examples x with targets y.
-func (n *Network) Cost(x, y matrix.Dense, lambda float64) float64 {
-	return n.Objective(x, y, lambda)(n.Weights, make([]float64, len(n.Weights)))
-}
-
-// Sigmoid squashes any z into (0, 1).
+// Sigmoid squashes any z into the range from 0 to 1.
 func Sigmoid(z float64) float64 {
 	// (1)  g(z) = 1 / (1 + e⁻ᶻ)
 	return 1 / (1 + math.Exp(-z))
@@ -44,27 +50,26 @@ func SigmoidGradient(z float64) float64 {
 	return g * (1 - g)
 }
 
-// A Pass holds what one example gave rise to, indexed [layer][unit].
-// It has no entries for the bias units, and the input layer has only A.
+// A Pass holds the values of all the units for one example, indexed
+// [layer][unit]. The input layer has only A. The bias units are not stored,
+// because their activation a₀ is always 1.
 type Pass struct {
-	Z     [][]float64 // weighted sums
-	A     [][]float64 // activations; the last layer's are the output h
-	Delta [][]float64 // errors, ∂(the example's cost)/∂z; Backward fills them in
+	Z     [][]float64 // z: the weighted sum of the unit's inputs
+	A     [][]float64 // a: the unit's activation; the last layer's are the answer h
+	Delta [][]float64 // δ: the slope of the example's cost with respect to z
 }
 
-// Forward sends one example's features through the network.
+// Forward computes z and a for one example, from the first layer to the last.
 func (n *Network) Forward(x []float64) Pass {
-	if len(x) != n.Sizes[0] {
-		panic(fmt.Sprintf("network: %d features for layers %v", len(x), n.Sizes))
-	}
-	theta, z, a := n.Theta(), n.perUnit(), n.perUnit()
-	a[0] = x
+	p := n.newPass(x) // a[0] is x, and all else is zero
+	theta, z, a := n.Theta(), p.Z, p.A
+
 	for l := range theta {
 		// (3)  z⁽ˡ⁺¹⁾ᵢ = Σⱼ Θ⁽ˡ⁾ᵢⱼ a⁽ˡ⁾ⱼ
-		// Column 0 of Θ is the bias, which multiplies a₀ = 1.
-		// a does not store a₀, so a[l][j] meets column j+1.
+		// Row i of Θ holds the weights into unit i. Its column 0 is the
+		// bias, so the weight from a[l][j] is in column j+1.
 		for i := range z[l+1] {
-			sum := theta[l].At(i, 0)
+			sum := theta[l].At(i, 0) // times a₀ = 1
 			for j := range a[l] {
 				sum += theta[l].At(i, j+1) * a[l][j]
 			}
@@ -76,42 +81,46 @@ func (n *Network) Forward(x []float64) Pass {
 			a[l+1][i] = Sigmoid(z[l+1][i])
 		}
 	}
-	return Pass{Z: z, A: a, Delta: n.perUnit()}
+	return p
 }
 
-// perUnit returns a zero for each unit above the input layer.
-func (n *Network) perUnit() [][]float64 {
-	values := make([][]float64, len(n.Sizes))
-	for l := 1; l < len(values); l++ {
-		values[l] = make([]float64, n.Sizes[l])
+// Cost returns J without its gradient: the examples' mean cost J₀, plus the
+// penalty. On many examples, Objective is much faster.
+func (n *Network) Cost(x, y matrix.Dense, lambda float64) float64 {
+	n.mustFit(x, y)
+	m, sum := x.Rows(), 0.0
+	for i := range m {
+		sum += n.loss(n.Forward(x.Row(i)), y.Row(i))
 	}
-	return values
+	return sum/float64(m) + n.Penalty(m, lambda)
 }
 
-// loss returns one example's share of the sum in J₀.
+// loss returns the cost of one example, which is the inner sum Σₖ of (6).
 func (n *Network) loss(p Pass, y []float64) float64 {
-	last := len(n.Theta())
-	z, h, sum := p.Z[last], p.A[last], 0.0
-	switch n.Loss {
-	case CrossEntropy:
-		// (6)  J₀ = (1/m) ΣΣ −yₖ ln hₖ − (1 − yₖ) ln(1 − hₖ)
-		// h rounds to 1 from z = 37 on, and ln 0 would ruin the sum. So
-		// use the same term written in z: max(z, 0) − yz + ln(1 + e^−|z|).
-		for k := range y {
-			sum += max(z[k], 0) - y[k]*z[k] + math.Log1p(math.Exp(-math.Abs(z[k])))
-		}
-	case SquaredError:
-		// (19)  J₀ = (1/2m) ΣΣ (hₖ − yₖ)²
-		for k := range y {
-			sum += (h[k] - y[k]) * (h[k] - y[k]) / 2
-		}
+	if n.Loss == SquaredError {
+		return squaredError(p, y) // another cost; see squared.go
+	}
+	z, sum := p.Z[len(p.Z)-1], 0.0
+
+	// (6)  J₀ = (1/m) Σₑ Σₖ [−yₑₖ ln hₑₖ − (1 − yₑₖ) ln(1 − hₑₖ)]
+	// e counts examples and k output units. h is g(z), and 1 − h is g(−z).
+	for k := range y {
+		sum += -y[k]*logSigmoid(z[k]) - (1-y[k])*logSigmoid(-z[k])
 	}
 	return sum
 }
 
-// Penalty returns the price of large weights, which J adds to J₀ for m examples.
+// logSigmoid returns ln g(z). math.Log(Sigmoid(z)) would do for a modest z,
+// but far below zero g(z) rounds to 0, and ln 0 is infinite.
+func logSigmoid(z float64) float64 {
+	return min(z, 0) - math.Log1p(math.Exp(-math.Abs(z))) // Log1p(v) is ln(1 + v)
+}
+
+// Penalty returns what J adds to J₀ to keep the weights small. m is the number
+// of examples.
 func (n *Network) Penalty(m int, lambda float64) float64 {
-	// (7)  J = J₀ + (λ/2m) Σ Θᵢⱼ², j ≥ 1
+	// (7)  J = J₀ + (λ/2m) Σₗ Σᵢ Σⱼ (Θ⁽ˡ⁾ᵢⱼ)², j ≥ 1
+	// j starts at 1, because the biases in column 0 are not penalised.
 	sum := 0.0
 	for _, theta := range n.Theta() {
 		for i := range theta.Rows() {
@@ -123,28 +132,27 @@ func (n *Network) Penalty(m int, lambda float64) float64 {
 	return lambda / (2 * float64(m)) * sum
 }
 
-// Backward fills in p.Delta, given the example's target y.
+// Backward fills in p.Delta, from the last layer back to the first hidden one.
+// y holds the outputs that we want for the example.
 func (n *Network) Backward(p Pass, y []float64) {
-	if len(y) != n.outputs() {
-		panic(fmt.Sprintf("network: %d targets for layers %v", len(y), n.Sizes))
-	}
+	n.mustFitTarget(y)
 	theta, z, a, delta := n.Theta(), p.Z, p.A, p.Delta
-	last := len(theta)
+	last := len(a) - 1
 
 	// (8)  δ⁽ᴸ⁾ₖ = a⁽ᴸ⁾ₖ − yₖ
+	// An output unit's δ is what it answered, less what we wanted.
 	for k := range delta[last] {
 		delta[last][k] = a[last][k] - y[k]
 	}
 	if n.Loss == SquaredError {
-		// (20)  δ⁽ᴸ⁾ₖ = (a⁽ᴸ⁾ₖ − yₖ) · g′(z⁽ᴸ⁾ₖ)
-		for k := range delta[last] {
-			delta[last][k] *= SigmoidGradient(z[last][k])
-		}
+		squaredErrorDelta(p) // another cost; see squared.go
 	}
 
 	for l := last - 1; l > 0; l-- {
 		// (9)  δ⁽ˡ⁾ⱼ = (Σᵢ Θ⁽ˡ⁾ᵢⱼ δ⁽ˡ⁺¹⁾ᵢ) · g′(z⁽ˡ⁾ⱼ), j ≥ 1
-		// Nothing feeds the bias unit, so it needs no δ: skip column 0.
+		// A hidden unit collects δ from each unit that it feeds, through the
+		// weight that joins them. (3) went along a row of Θ; this goes down a
+		// column. The bias unit has no inputs, so it needs no δ.
 		for j := range delta[l] {
 			sum := 0.0
 			for i := range delta[l+1] {
@@ -155,15 +163,19 @@ func (n *Network) Backward(p Pass, y []float64) {
 	}
 }
 
-// Accumulate adds one example's gradient to the running total Δ, which is
-// laid out like Weights.
+// Accumulate adds one example's gradient to the running total Δ, which has one
+// number for each weight.
 func (n *Network) Accumulate(total []float64, p Pass) {
 	a, delta := p.A, p.Delta
+
+	// Layers copies nothing: its matrices share their memory with total, so
+	// writing to a row changes total.
 	for l, bigDelta := range n.Layers(total) {
 		// (10)  Δ⁽ˡ⁾ᵢⱼ += δ⁽ˡ⁺¹⁾ᵢ a⁽ˡ⁾ⱼ
+		// A weight's slope is the δ at its end times the a at its start.
 		for i := range delta[l+1] {
 			row := bigDelta.Row(i)
-			row[0] += delta[l+1][i] // a₀ = 1
+			row[0] += delta[l+1][i] // times a₀ = 1
 			for j := range a[l] {
 				row[j+1] += delta[l+1][i] * a[l][j]
 			}
@@ -176,6 +188,7 @@ func (n *Network) Average(total []float64, m int, lambda float64) {
 	theta := n.Theta()
 	for l, grad := range n.Layers(total) {
 		// (11)  ∂J/∂Θᵢⱼ = Δᵢⱼ/m, plus (λ/m)Θᵢⱼ for j ≥ 1
+		// The second term is the slope of the penalty, so the bias has none.
 		for i := range grad.Rows() {
 			row := grad.Row(i)
 			row[0] /= float64(m)
@@ -183,5 +196,16 @@ func (n *Network) Average(total []float64, m int, lambda float64) {
 				row[j] = (row[j] + lambda*theta[l].At(i, j)) / float64(m)
 			}
 		}
+	}
+}
+
+// Descend takes one step of gradient descent, with the learning rate α.
+func (n *Network) Descend(grad []float64, rate float64) {
+	n.mustFitWeights(grad)
+
+	// (21)  θ ← θ − α∇
+	// The gradient ∇ points uphill, so a short step against it lowers J.
+	for i := range n.Weights {
+		n.Weights[i] -= rate * grad[i]
 	}
 }

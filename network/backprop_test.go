@@ -58,8 +58,7 @@ func randomProblem(t testing.TB, seed uint64, m int, sizes ...int) (net *network
 func numericalGradient(net *network.Network, x, y matrix.Dense, lambda float64) []float64 {
 	return gradcheck.Numerical(func(theta []float64) float64 {
 		copy(net.Weights, theta)
-		cost, _ := net.Backprop(x, y, lambda)
-		return cost
+		return net.Cost(x, y, lambda)
 	}, net.Weights)
 }
 
@@ -136,6 +135,10 @@ func TestXAndYMayBeColumnsOfOneTable(t *testing.T) {
 	table.ColRange(0, 4).Copy(x)
 	table.ColRange(4, 7).Copy(y)
 	near(t, "J", net.Cost(table.ColRange(0, 4), table.ColRange(4, 7), 1), net.Cost(x, y, 1), 0)
+	bothForms(t, net, table.ColRange(0, 4), table.ColRange(4, 7), 1)
+	if _, err := net.Train(t.Context(), table.ColRange(0, 4), table.ColRange(4, 7), network.Options{Iterations: 1}); err != nil {
+		t.Error(err)
+	}
 }
 
 func TestTheSameBitsOnAnyNumberOfCores(t *testing.T) {

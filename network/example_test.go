@@ -58,9 +58,7 @@ func ExampleNetwork_Backprop() {
 	const learningRate = 2
 	for range 2000 {
 		_, grad := net.Backprop(x, y, 0)
-		for i := range grad {
-			net.Weights[i] -= learningRate * grad[i]
-		}
+		net.Descend(grad, learningRate)
 	}
 	fmt.Println(net.Predict(x))
 	// Output: [0 1 1 0]

@@ -1,21 +1,20 @@
 // Package network is a feed-forward network of sigmoid units, trained by
 // backpropagation.
 //
-// Each unit weighs the outputs of the layer before it, adds a bias, and
-// squashes the sum into (0, 1). A cost J measures how wrong the last layer
-// is. To lower J we need its slope with respect to every weight, and the
-// chain rule gives them all in one sweep from the output back to the input:
-// a unit's error δ is the errors of the units that it feeds, weighted by the
-// very connections that fed them.
+// Each unit multiplies the outputs of the layer before it by its weights, adds
+// them up with a bias, and squashes the sum into the range from 0 to 1. A cost
+// J measures how wrong the last layer is. To lower J we need its slope with
+// respect to every weight. The chain rule gives all those slopes in one sweep
+// from the output back to the input, in which each unit collects its error δ
+// from the units that it feeds.
 //
 // Read backprop.go first: it is the whole algorithm, as loops over one example
-// at a time. Training runs the same equations on many examples at once
-// (matrixform.go), and tests hold the two equal.
+// at a time. With network.go and squared.go it compiles alone, given package
+// matrix. The other files train and predict quickly.
 //
-// Numbers in parentheses refer to docs/equations.md. The equations count
-// layers from 1 and Go counts from 0, so Θ⁽¹⁾ is Theta[0] and a⁽¹⁾ is A[0].
-// In x and y each row is an example. Functions that return no error panic on
-// a shape that does not fit the network, as package matrix does.
+// Numbers in parentheses refer to docs/equations.md. In x and y each row is an
+// example. A function that returns no error panics if a shape does not fit the
+// network, as package matrix does.
 package network
 
 import (
@@ -29,14 +28,14 @@ import (
 	"github.com/backprop-go/backprop/matrix"
 )
 
-// MaxWeights is the size of the largest network.
+// MaxWeights is the most weights that a network may have.
 const MaxWeights = 1 << 24
 
 // A Network is its layer sizes and one vector of weights. Theta shows that
 // vector as matrices, so there is no second copy to keep in step.
 type Network struct {
 	Sizes   []int     // units in each layer, input first, not counting the bias
-	Weights []float64 // θ: every Θ, unrolled row by row
+	Weights []float64 // θ: the rows of Θ⁽¹⁾ end to end, then those of Θ⁽²⁾, …
 	Loss    Loss
 }
 
@@ -52,17 +51,26 @@ const (
 // New returns a network with the given layer sizes and all weights zero.
 // The last layer needs OutputUnits(classes) units.
 func New(sizes ...int) (*Network, error) {
-	if len(sizes) < 2 || slices.Min(sizes) < 1 {
-		return nil, fmt.Errorf("layer sizes %v: a network needs two layers or more, each with at least one unit", sizes)
+	count, err := countWeights(sizes)
+	if err != nil {
+		return nil, err
 	}
-	count := 0.0 // a float cannot wrap around
+	return &Network{Sizes: slices.Clone(sizes), Weights: make([]float64, count)}, nil
+}
+
+// countWeights returns the number of weights in a network with these layers.
+func countWeights(sizes []int) (int, error) {
+	if len(sizes) < 2 || slices.Min(sizes) < 1 {
+		return 0, fmt.Errorf("layer sizes %v: a network needs two layers or more, each with at least one unit", sizes)
+	}
+	count := 0.0 // an int could overflow
 	for l := range len(sizes) - 1 {
 		count += float64(sizes[l+1]) * (1 + float64(sizes[l]))
 	}
 	if count > MaxWeights {
-		return nil, fmt.Errorf("layer sizes %v need %.0f weights, over the limit of %d; use fewer units", sizes, count, MaxWeights)
+		return 0, fmt.Errorf("layer sizes %v need %.0f weights, over the limit of %d; use fewer units", sizes, count, MaxWeights)
 	}
-	return &Network{Sizes: slices.Clone(sizes), Weights: make([]float64, int(count))}, nil
+	return int(count), nil
 }
 
 // FromThetas returns a network with a copy of the weights Θ⁽¹⁾, Θ⁽²⁾, ….
@@ -98,16 +106,14 @@ func (n *Network) Shape() string {
 	return strings.ReplaceAll(strings.Trim(fmt.Sprint(n.Sizes), "[]"), " ", "-")
 }
 
-// Theta returns Θ⁽¹⁾, Θ⁽²⁾, …, which share their numbers with Weights. Each has
-// a row for each unit that it feeds, and column 0 is the bias.
+// Theta returns Θ⁽¹⁾, Θ⁽²⁾, …, which share their memory with Weights. Row i
+// holds the weights into unit i of the next layer, and column 0 is the bias.
 func (n *Network) Theta() []matrix.Dense { return n.Layers(n.Weights) }
 
-// Layers views a vector laid out like Weights, such as a gradient, as one
-// matrix for each Θ.
+// Layers cuts a vector with one number for each weight, such as a gradient,
+// into matrices shaped like Θ⁽¹⁾, Θ⁽²⁾, …. They share their memory with flat.
 func (n *Network) Layers(flat []float64) []matrix.Dense {
-	if len(flat) != len(n.Weights) {
-		panic(fmt.Sprintf("network: %d numbers for %d weights", len(flat), len(n.Weights)))
-	}
+	n.mustFitWeights(flat)
 	layers := make([]matrix.Dense, len(n.Sizes)-1)
 	for l := range layers {
 		rows, cols := n.Sizes[l+1], 1+n.Sizes[l]
@@ -121,15 +127,22 @@ func (n *Network) Layers(flat []float64) []matrix.Dense {
 func (n *Network) Randomize(seed uint64) {
 	random := rand.New(rand.NewPCG(seed, 0))
 
-	// (12)  Θ ~ U(−r, r), r = √(6 / (in + out))
+	// (12)  Θ ~ U(−r, r)
 	for l, theta := range n.Theta() {
-		r := math.Sqrt(6 / float64(n.Sizes[l]+n.Sizes[l+1]))
+		r := n.startingRange(l)
 		for i := range theta.Rows() {
 			for j := range theta.Cols() {
 				theta.Set(i, j, r*(2*random.Float64()-1))
 			}
 		}
 	}
+}
+
+// startingRange returns r for Theta()[l]. It shrinks as the layers on either
+// side grow, so that the sums z start near 0, where the sigmoid is steep.
+func (n *Network) startingRange(l int) float64 {
+	// (12)  r = √(6 / (sₗ + sₗ₊₁))
+	return math.Sqrt(6 / float64(n.Sizes[l]+n.Sizes[l+1]))
 }
 
 // OutputUnits returns the size of the last layer for a number of classes:
@@ -162,10 +175,48 @@ func (n *Network) Targets(classes []int) matrix.Dense {
 	return y
 }
 
-func (n *Network) outputs() int { return n.Sizes[len(n.Sizes)-1] }
+// newPass returns a Pass with x as the input layer, and zeros in all the others.
+func (n *Network) newPass(x []float64) Pass {
+	must(n.checkSizes())
+	if len(x) != n.Sizes[0] {
+		panic(fmt.Sprintf("network: %d features for layers %v", len(x), n.Sizes))
+	}
+	zeros := func() [][]float64 {
+		layers := make([][]float64, len(n.Sizes))
+		for l := 1; l < len(layers); l++ {
+			layers[l] = make([]float64, n.Sizes[l])
+		}
+		return layers
+	}
+	p := Pass{Z: zeros(), A: zeros(), Delta: zeros()}
+	p.A[0] = x
+	return p
+}
 
-// fit returns an error unless x and y are examples for this network.
-func (n *Network) fit(x, y matrix.Dense) error {
+// outputs returns the size of the last layer.
+func (n *Network) outputs() int {
+	must(n.checkSizes())
+	return n.Sizes[len(n.Sizes)-1]
+}
+
+// checkSizes returns an error if Sizes and Weights, which a caller may set or
+// decode, do not agree.
+func (n *Network) checkSizes() error {
+	count, err := countWeights(n.Sizes)
+	if err != nil {
+		return fmt.Errorf("network: %w", err)
+	}
+	if count != len(n.Weights) {
+		return fmt.Errorf("network: Sizes %v need %d weights, but Weights holds %d; New and FromThetas make the two agree", n.Sizes, count, len(n.Weights))
+	}
+	return nil
+}
+
+// checkExamples returns an error unless x and y are examples for this network.
+func (n *Network) checkExamples(x, y matrix.Dense) error {
+	if err := n.checkSizes(); err != nil {
+		return err
+	}
 	if x.Rows() == 0 || x.Rows() != y.Rows() || x.Cols() != n.Sizes[0] || y.Cols() != n.outputs() {
 		return fmt.Errorf("network: x is %s and y is %s, but layers %v need m×%d and m×%d, with m ≥ 1",
 			x.Shape(), y.Shape(), n.Sizes, n.Sizes[0], n.outputs())
@@ -173,8 +224,23 @@ func (n *Network) fit(x, y matrix.Dense) error {
 	return nil
 }
 
-func (n *Network) mustFit(x, y matrix.Dense) {
-	if err := n.fit(x, y); err != nil {
+func (n *Network) mustFit(x, y matrix.Dense) { must(n.checkExamples(x, y)) }
+
+func (n *Network) mustFitTarget(y []float64) {
+	if len(y) != n.outputs() {
+		panic(fmt.Sprintf("network: %d targets for layers %v", len(y), n.Sizes))
+	}
+}
+
+func (n *Network) mustFitWeights(flat []float64) {
+	must(n.checkSizes())
+	if len(flat) != len(n.Weights) {
+		panic(fmt.Sprintf("network: %d numbers for %d weights", len(flat), len(n.Weights)))
+	}
+}
+
+func must(err error) {
+	if err != nil {
 		panic(err)
 	}
 }

@@ -1,6 +1,7 @@
 package network_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"math"
 	"slices"
@@ -105,6 +106,78 @@ func TestImpossibleNetworksAreErrors(t *testing.T) {
 	for _, c := range cases {
 		if !strings.Contains(c[0], c[1]) {
 			t.Errorf("got error %q, want %q", c[0], c[1])
+		}
+	}
+}
+
+// answersLike fails unless the loops and the matrix form of got both give
+// exactly what those of want give.
+func answersLike(t *testing.T, got, want *network.Network, x, y matrix.Dense) {
+	t.Helper()
+	near(t, "J", got.Cost(x, y, 1), want.Cost(x, y, 1), 0)
+	if !slices.Equal(got.Logits(x).Flat(), want.Logits(x).Flat()) || !slices.Equal(got.Predict(x), want.Predict(x)) {
+		t.Errorf("the outputs' z are\n%v\nwant\n%v", got.Logits(x), want.Logits(x))
+	}
+}
+
+func TestAssignedWeightsAreUsedEverywhere(t *testing.T) {
+	n, x, y := randomProblem(t, 1, 6, 4, 5, 3)
+	k, _, _ := randomProblem(t, 2, 6, 4, 5, 3)
+	k.Predict(x) // must not remember the old weights
+	k.Weights = n.Weights
+	answersLike(t, k, n, x, y)
+}
+
+func TestANetworkSurvivesJSON(t *testing.T) {
+	n, x, y := randomProblem(t, 1, 6, 4, 5, 3)
+	n.Loss = network.SquaredError
+	text, err := json.Marshal(n)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var k network.Network
+	if err := json.Unmarshal(text, &k); err != nil {
+		t.Fatal(err)
+	}
+	answersLike(t, &k, n, x, y)
+}
+
+func TestShapesThatDisagreePanicWithTheReason(t *testing.T) {
+	net, x, y := randomProblem(t, 1, 6, 4, 5, 3)
+	p, grad := net.Forward(x.Row(0)), make([]float64, len(net.Weights))
+	panics := func(name string, call func(), want string) {
+		defer func() {
+			if got := fmt.Sprint(recover()); !strings.Contains(got, want) {
+				t.Errorf("%s: got panic %q, want %q", name, got, want)
+			}
+		}()
+		call()
+	}
+	panics("Forward", func() { net.Forward(y.Row(0)) }, "3 features for layers [4 5 3]")
+	panics("Backward", func() { net.Backward(p, x.Row(0)) }, "4 targets for layers [4 5 3]")
+	panics("Descend", func() { net.Descend(grad[1:], 1) }, "42 numbers for 43 weights")
+
+	calls := map[string]func(){
+		"Theta":      func() { net.Theta() },
+		"Randomize":  func() { net.Randomize(1) },
+		"Targets":    func() { net.Targets([]int{0}) },
+		"Forward":    func() { net.Forward(x.Row(0)) },
+		"Backward":   func() { net.Backward(p, y.Row(0)) },
+		"Accumulate": func() { net.Accumulate(grad, p) },
+		"Cost":       func() { net.Cost(x, y, 1) },
+		"Backprop":   func() { net.Backprop(x, y, 1) },
+		"Descend":    func() { net.Descend(grad, 1) },
+		"Objective":  func() { net.Objective(x, y, 1) },
+		"Predict":    func() { net.Predict(x) },
+	}
+	for want, sizes := range map[string][]int{
+		"need 51 weights, but Weights holds 43": {4, 6, 3},
+		"need 35 weights, but Weights holds 43": {4, 4, 3},
+		"two layers or more":                    nil,
+	} {
+		net.Sizes = sizes
+		for name, call := range calls {
+			panics(name, call, want)
 		}
 	}
 }

@@ -72,13 +72,14 @@ func TestReferenceCosts(t *testing.T) {
 	}
 }
 
-// checkCost holds both forms to a known cost, and returns what the loops gave.
+// checkCost holds the loops and the matrix form to a known cost, and returns what the loops gave.
 func checkCost(t *testing.T, net *network.Network, x matrix.Dense, classes []int, lambda, want float64) float64 {
 	t.Helper()
 	y := net.Targets(classes)
-	cost, _ := net.Backprop(x, y, lambda)
-	near(t, "J from the loops", cost, want, 1e-12)
-	near(t, "J from the matrix form", net.Cost(x, y, lambda), want, 1e-12)
+	cost, grad := net.Backprop(x, y, lambda)
+	near(t, "J from Backprop", cost, want, 1e-12)
+	near(t, "J from Cost", net.Cost(x, y, lambda), want, 1e-12)
+	near(t, "J from the matrix form", net.Objective(x, y, lambda)(net.Weights, grad), want, 1e-12)
 	return cost
 }
 
