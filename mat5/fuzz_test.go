@@ -87,6 +87,7 @@ func FuzzRead(f *testing.F) {
 	}
 	f.Add(big.file(big.scalar("a", 1), big.compressed(big.scalar("b", 2))))
 	f.Add(fixture(f, "octave_v4"))
+	f.Add(fixture(f, "octave_odd_v6"))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		file, err := survives(t, data)
 		var again bytes.Buffer

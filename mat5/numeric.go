@@ -75,9 +75,7 @@ func (a *Array) Floats() ([]float64, error) {
 	}
 	floats, values := make([]float64, a.Len()), a.values()
 	if a.Sparse {
-		for e := range a.entries {
-			floats[e.row+e.col*a.Dims[0]] = values.at(e.index)
-		}
+		a.addSparse(floats, 1, a.Dims[0])
 		return floats, nil
 	}
 	for k := range floats {
@@ -110,9 +108,7 @@ func (a *Array) Matrix() (matrix.Dense, error) {
 	rows, cols := a.Dims[0], a.Dims[1]
 	m, values := matrix.New(rows, cols), a.values()
 	if a.Sparse {
-		for e := range a.entries {
-			m.Set(e.row, e.col, values.at(e.index))
-		}
+		a.addSparse(m.Flat(), cols, 1)
 		return m, nil
 	}
 	// Columns become rows a narrow band at a time, so that both stay in cache.
@@ -150,17 +146,14 @@ func (a *Array) First(n int) []string {
 	if !a.Real() {
 		return nil
 	}
-	first := slices.Repeat([]string{"0"}, min(n, a.Len()))
+	first, values := make([]string, min(n, a.Len())), *a.values()
 	if a.Sparse {
-		for e := range a.entries {
-			if k := int64(e.row) + int64(e.col)*int64(a.Dims[0]); k < int64(len(first)) {
-				first[k] = a.values().decimal(e.index)
-			}
-		}
-		return first
+		dense := make([]float64, len(first))
+		a.addSparse(dense, 1, a.Dims[0])
+		values = newNumbers(miDOUBLE, len(dense), func(k int) uint64 { return math.Float64bits(dense[k]) })
 	}
 	for k := range first {
-		first[k] = a.values().decimal(k)
+		first[k] = values.decimal(k)
 	}
 	return first
 }

@@ -21,7 +21,11 @@ func Read(r io.ReadSeeker) (File, error) {
 	// A few compressed megabytes can hold gigabytes, so the limits are checked
 	// before any number is kept, and as far as possible before it is inflated.
 	d.walk(skim)
-	if d.numberCount+d.unseen > MaxNumbers || d.cellCount+d.unseen/8 > maxCells {
+	if _, lost := d.err.(FormatError); lost {
+		// Only the inner headers show where Octave's wrong sizes really end.
+		d.err = nil
+		d.walk(survey)
+	} else if d.numberCount+d.unseen > MaxNumbers || d.cellCount+d.unseen/8 > maxCells {
 		// The unseen bytes could hold too much: a number takes 1, a cell 8.
 		d.walk(survey)
 	}
@@ -64,6 +68,7 @@ type decoder struct {
 	name           string // of the current variable
 	start          int64  // its place in source
 	pos, next, end int64  // within it: what is read, the next tag, the array's end
+	excess         int64  // bytes that its tag claims but that are not there
 }
 
 func newDecoder(r io.ReadSeeker) (*decoder, error) {
@@ -93,16 +98,19 @@ func (d *decoder) walk(p pass) File {
 	var file File
 	for d.start = headerSize; d.start < d.size && d.err == nil; {
 		d.seek()
-		d.in, d.name, d.pos, d.next, d.end = d.file, "", 0, 0, math.MaxInt64
+		d.in, d.name, d.pos, d.next, d.end, d.excess = d.file, "", 0, 0, math.MaxInt64, 0
 		kind, size := d.tag()
 		after := d.start + d.pos + size // variables are not padded
-		if after > d.size {
-			d.damaged("it is cut short by %d bytes", after-d.size)
-		}
 		if d.err == nil && d.start != d.subsystem {
 			if a := d.variable(kind, size); d.keeping() {
 				file = append(file, Var{d.name, a})
 			}
+		}
+		if kind != miCOMPRESSED {
+			after -= d.excess
+		}
+		if after > d.size {
+			d.damaged("it is cut short by %d bytes", after-d.size)
 		}
 		d.start = after
 	}

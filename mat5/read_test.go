@@ -3,6 +3,7 @@ package mat5
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"math"
 	"os"
@@ -51,6 +52,41 @@ func TestReadsWhatSciPyWrites(t *testing.T) {
 		`padded: 2×3 char ["né😀" "ab"]`,
 		`names: 1×2 cell {1×1 char ["x"]} {1×5 char ["\x1b[31m"]}`,
 		"even: 1×2 int64 [9007199254740992 1152921504606846976]")
+}
+
+func other(t *testing.T, name string) File {
+	return parse(t, load(t, "../testdata/other/"+name+".mat"))
+}
+
+func TestOctavesWrongSizesAreReadWithoutCompression(t *testing.T) {
+	holds(t, other(t, "octave_short_text"), "X: 4×2 double [1 3 5 7 2 4 6 8]", `y: 4×1 char ["a" "a" "b" "b"]`)
+	data := fixture(t, "octave_odd_v6")
+	holds(t, parse(t, data),
+		`grades: 1×2 cell {3×1 char ["a" "b" "c"]} {2×2 char ["ab" "cd"]}`, `pair: 2×2 char ["ab" "cd"]`, "last: 1×1 double [9]")
+	refused[FormatError](t, data[:len(data)-4], "cut short")
+}
+
+// The expected values are those of SciPy's toarray.
+func TestSparseValuesInOnePlaceAddUp(t *testing.T) {
+	b := little
+	apart := b.array(mxSPARSE, "X", []int32{2, 2}, b.element(5, []int32{1, 0, 1}), b.element(5, []int32{0, 3, 3}), b.element(9, []float64{1.5, 2, 4}))
+	for want, file := range map[string]File{"[2 0 1 1 0 1 0 1]": other(t, "sparse_repeats"), "[2 5.5 0 0]": parse(t, b.file(apart))} {
+		x := find(t, file, "X")
+		floats, errFloats := x.Floats()
+		m, errMatrix := x.Matrix()
+		if got := fmt.Sprint(floats, m.T().Flat(), x.First(8)); got != want+" "+want+" "+want {
+			t.Errorf("got %s, errors %v and %v; want %s each", got, errFloats, errMatrix, want)
+		}
+	}
+}
+
+func TestTextsLoseThePaddingThatSciPyTurnedIntoBlanks(t *testing.T) {
+	file := other(t, "rare_hanzi_resaved")
+	for name, want := range map[string][]string{"labels": {"山鸢尾", "猫", "🐱", "𠮷田"}, "feature_names": {"花萼长度", "𠮷宽", "é"}} {
+		if got, err := find(t, file, name).Strings(); err != nil || !slices.Equal(got, want) {
+			t.Errorf("%s: %q, error %v; want %q", name, got, err, want)
+		}
+	}
 }
 
 func TestReadsHabitsOfOtherProgramsInBothByteOrders(t *testing.T) {
@@ -116,21 +152,21 @@ func TestDamageIsNamed(t *testing.T) {
 		return b.array(mxSPARSE, "v", square, b.element(5, rows), b.element(5, starts), b.element(9, values))
 	}
 	for want, variable := range map[string][]byte{
-		"at byte 128: it is cut short by 3 bytes": good[:len(good)-3],
-		`"v": it is cut short`:                    b.compressed(good[:len(good)-3]),
-		`"v": its compressed data is corrupt`:     wrongSum,
-		"goes on after its end":                   b.compressed(append(good, make([]byte, 9999)...)),
-		"where an array belongs":                  b.element(9, []float64{1}),
-		"no class 99":                             b.array(99, "v", square),
-		"the dimension -1":                        b.array(mxDOUBLE, "v", []int32{-1, 1}),
-		"3 numbers do not fill 2×2":               b.array(mxDOUBLE, "v", square, b.element(9, []float64{1, 2, 3})),
-		"where numbers belong":                    b.array(mxDOUBLE, "v", square, good),
-		"overruns its array":                      b.array(mxCELL, "v", square, good, b.tag(14, 800)),
-		"no list of field names":                  b.array(mxSTRUCT, "v", square, b.element(5, []int32{0}), b.name("a")),
-		"starts do not fit 2×2":                   sparse([]int32{0}, []int32{0, 1}, 1),
-		"starts are out of order":                 sparse([]int32{0, 1}, []int32{0, 2, 1}, 1, 2),
-		"a value in row 3":                        sparse([]int32{2}, []int32{0, 1, 1}, 1),
-		"1 values for 2 places":                   sparse([]int32{0, 1}, []int32{0, 1, 2}, 1),
+		`"v": it is cut short by 3 bytes`:     good[:len(good)-3],
+		`"v": it is cut short`:                b.compressed(good[:len(good)-3]),
+		`"v": its compressed data is corrupt`: wrongSum,
+		"goes on after its end":               b.compressed(append(good, make([]byte, 9999)...)),
+		"where an array belongs":              b.element(9, []float64{1}),
+		"no class 99":                         b.array(99, "v", square),
+		"the dimension -1":                    b.array(mxDOUBLE, "v", []int32{-1, 1}),
+		"3 numbers do not fill 2×2":           b.array(mxDOUBLE, "v", square, b.element(9, []float64{1, 2, 3})),
+		"where numbers belong":                b.array(mxDOUBLE, "v", square, good),
+		"overruns its array":                  b.array(mxCELL, "v", square, good, b.tag(14, 800)),
+		"no list of field names":              b.array(mxSTRUCT, "v", square, b.element(5, []int32{0}), b.name("a")),
+		"starts do not fit 2×2":               sparse([]int32{0}, []int32{0, 1}, 1),
+		"starts are out of order":             sparse([]int32{0, 1}, []int32{0, 2, 1}, 1, 2),
+		"a value in row 3":                    sparse([]int32{2}, []int32{0, 1, 1}, 1),
+		"1 values for 2 places":               sparse([]int32{0, 1}, []int32{0, 1, 2}, 1),
 	} {
 		t.Run(want, func(t *testing.T) { refused[FormatError](t, b.file(variable), want) })
 	}

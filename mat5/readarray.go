@@ -43,7 +43,9 @@ func (d *decoder) array(kind dataType, size int64, depth int) *Array {
 	}
 	// Octave claims 4 bytes too many for a text such as ['ab'; 'cd'] and for
 	// what contains it, so those end where their last element does.
-	if a.Class != Char && !nested {
+	if a.Class == Char && d.end == d.next+4 {
+		d.excess += 4
+	} else if a.Class != Char && !nested {
 		d.next = padded(d.end)
 	}
 	d.end = outer
@@ -136,7 +138,7 @@ func (d *decoder) dense(a *Array, depth int) {
 	if size := d.end - d.pos; size > 8*total+maxLabel {
 		d.damaged("a %s claims %d bytes", a.Describe(), size)
 	}
-	if depth == 0 && d.pass != keep {
+	if depth == 0 && d.pass != keep && a.Class != Char {
 		return
 	}
 	for range a.valueParts() {

@@ -3,15 +3,14 @@ package mat5
 // A sparse array lists its values column by column. Column j has those from
 // starts[j] up to starts[j+1], and value k lies in row rows[k].
 
-// An entry is the place of a sparse array's value.
-type entry struct{ row, col, index int }
-
-func (a *Array) entries(yield func(entry) bool) {
-	rows, starts := &a.parts[0], &a.parts[1]
+// addSparse adds each value of a sparse array to dense[row·rowStep + column·colStep],
+// if dense is that long. So values listed for the same place add up, as in SciPy.
+func (a *Array) addSparse(dense []float64, rowStep, colStep int) {
+	rows, starts, values := &a.parts[0], &a.parts[1], a.values()
 	for j := range a.Dims[1] {
 		for k := int(starts.at(j)); k < int(starts.at(j+1)); k++ {
-			if !yield(entry{int(rows.at(k)), j, k}) {
-				return
+			if i := int64(rows.at(k))*int64(rowStep) + int64(j)*int64(colStep); i < int64(len(dense)) {
+				dense[i] += values.at(k)
 			}
 		}
 	}

@@ -4,21 +4,39 @@ import (
 	"fmt"
 	"strings"
 	"unicode/utf16"
+	"unicode/utf8"
 )
 
 // NewText returns s as one row of class Char.
 func NewText(s string) *Array {
 	runes := []rune(s)
-	if len(utf16.Encode(runes)) == len(runes) {
+	if padding(s) == 0 {
 		return newArray(Char, miUTF16, min(len(runes), 1), len(runes), func(k int) uint64 { return uint64(runes[k]) })
 	}
-	// Beyond U+FFFF only UTF-8 is read by all. Octave takes the length for a
-	// count of bytes, and SciPy and matio for a count of characters, so zeros
-	// after the text make up the difference.
+	// Beyond U+FFFF, UTF-8 is the only encoding that all programs read. Octave
+	// takes the length for a count of bytes, but SciPy and matio for a count
+	// of characters. Padding the text with zeros satisfies both.
 	s = string(runes)
-	filled := s + strings.Repeat("\x00", len(s)-len(runes))
+	filled := s + strings.Repeat("\x00", padding(s))
 	part := newNumbers(miUTF8, len(filled), func(k int) uint64 { return uint64(filled[k]) })
 	return &Array{Class: Char, Dims: []int{1, len(s)}, parts: []numbers{part}}
+}
+
+// padding returns how many zeros NewText adds to s.
+func padding(s string) int {
+	if !strings.ContainsFunc(s, func(r rune) bool { return r > 0xffff }) {
+		return 0
+	}
+	return len(s) - utf8.RuneCountInString(s)
+}
+
+// unpadded returns s without that padding, which SciPy saves again as blanks.
+func unpadded(s string) string {
+	text, found := strings.CutSuffix(s, strings.Repeat("\x00", padding(s)))
+	if !found {
+		text = strings.TrimSuffix(s, strings.Repeat(" ", padding(s)))
+	}
+	return text
 }
 
 // NewTexts returns a Cell of one column that holds the texts.
@@ -60,8 +78,8 @@ func (a *Array) rows() ([]string, error) {
 		units[k] = rune(stored.at(k))
 	}
 	if a.Dims[0] == 1 {
-		for len(units) > a.Len() && units[len(units)-1] == 0 { // see NewText
-			units = units[:len(units)-1]
+		if kind == miUTF8 {
+			return []string{unpadded(decode(kind, units))}, nil
 		}
 		return []string{decode(kind, units)}, nil
 	}

@@ -55,7 +55,7 @@ func pictures(rows, cols int) matrix.Dense {
 func TestRoundTripKeepsEveryBit(t *testing.T) {
 	m := pictures(700, 50)
 	copy(m.Flat(), []float64{math.NaN(), math.Inf(-1), math.Copysign(0, -1), 5e-324})
-	texts := []string{"", "a", "blank ", "zero\x00", "é猫", "😀", "😀\x00", "two\nlines"}
+	texts := []string{"", "a", "blank ", "zero\x00", "é猫", "😀", "😀\x00", "😀   ", "é\x00", "é ", "two\nlines"}
 	for _, compress := range []bool{false, true} {
 		file := parse(t, write(t, File{{"X", NewMatrix(m)}, {"texts", NewTexts(texts)}}, compress))
 		back, err := find(t, file, "X").Matrix()
