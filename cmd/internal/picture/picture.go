@@ -29,12 +29,14 @@ const (
 	leastSide = 5   // a mark of fewer pixels a side is a speck
 )
 
+const pngSignature = "\x89PNG\r\n\x1a\n"
+
 var errBlank = errors.New("the picture looks blank; draw one figure that stands out from its background, with a margin around it")
 
 // Is reports whether a file that starts with head is a PNG or a JPEG.
 // It needs the first 8 bytes.
 func Is(head []byte) bool {
-	return bytes.HasPrefix(head, []byte("\x89PNG\r\n\x1a\n")) || bytes.HasPrefix(head, []byte("\xff\xd8\xff"))
+	return bytes.HasPrefix(head, []byte(pngSignature)) || bytes.HasPrefix(head, []byte("\xff\xd8\xff"))
 }
 
 // Digit returns the 400 features of the digit in a PNG or JPEG file, which it
@@ -83,11 +85,14 @@ func Pattern(r io.ReadSeeker) ([]float64, error) {
 
 // decode returns the picture in a file, and its EXIF orientation.
 func decode(r io.ReadSeeker) (img image.Image, turn int, err error) {
+	rewound := func() io.Reader {
+		r.Seek(0, io.SeekStart)
+		return r
+	}
 	if _, err := r.Seek(0, io.SeekStart); err != nil {
 		return nil, 0, err
 	}
-	var head bytes.Buffer // what has been read, for the decoder to read again
-	config, _, err := image.DecodeConfig(io.TeeReader(r, &head))
+	config, format, err := image.DecodeConfig(r)
 	if err != nil {
 		return nil, 0, explain(err)
 	}
@@ -97,11 +102,10 @@ func decode(r io.ReadSeeker) (img image.Image, turn int, err error) {
 	case pixels > grid.MaxPixels:
 		return nil, 0, fmt.Errorf("a picture of %d×%d pixels is over the limit of %d; crop it or scale it down", config.Width, config.Height, grid.MaxPixels)
 	}
-	turn = orientation(head.Bytes())
-	if img, _, err = image.Decode(io.MultiReader(&head, r)); err != nil {
+	if img, _, err = image.Decode(rewound()); err != nil {
 		return nil, 0, explain(err)
 	}
-	return img, turn, nil
+	return img, orientation(rewound(), format), nil
 }
 
 func explain(err error) error {

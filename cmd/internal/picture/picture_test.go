@@ -222,23 +222,55 @@ func TestEnlargedInvertedShiftedMNISTScoresWithinThreePoints(t *testing.T) {
 	}
 }
 
-func TestTheDocsPictureIsASeven(t *testing.T) {
-	file, err := os.ReadFile("../../../testdata/seven.png")
-	check(t, err)
-	if got := digits.Digit(classify(t, features(t, file))[0]); got != 7 {
-		t.Errorf("read as %d", got)
+func TestThePicturesInTestdataAreSevens(t *testing.T) {
+	for _, name := range []string{"seven.png", "other/seven_exif.png", "other/seven_exif_fill.jpg"} {
+		file, err := os.ReadFile("../../../testdata/" + name)
+		check(t, err)
+		if got := digits.Digit(classify(t, features(t, file))[0]); got != 7 {
+			t.Errorf("%s is read as %d", name, got)
+		}
 	}
 }
 
-// withOrientation puts a comment, and an EXIF segment with two tags, at the head of a JPEG.
-func withOrientation(file []byte, order binary.AppendByteOrder, mark string, value int) []byte {
-	exif := order.AppendUint32(order.AppendUint16([]byte("Exif\x00\x00"+mark), 42), 8)
+// exifData returns two tags, of which the second is the orientation.
+func exifData(order binary.AppendByteOrder, orderName string, value int) []byte {
+	exif := order.AppendUint32(order.AppendUint16([]byte(orderName), 42), 8)
 	exif = order.AppendUint16(exif, 2)
 	for _, tag := range [][2]uint16{{0x0100, 3}, {0x0112, uint16(value)}} {
 		exif = order.AppendUint32(order.AppendUint16(order.AppendUint16(exif, tag[0]), 3), 1)
 		exif = append(order.AppendUint16(exif, tag[1]), 0, 0)
 	}
-	return slices.Concat(file[:2], []byte{0xff, 0xfe, 0, 3, '!', 0xff, 0xe1, 0, byte(2 + len(exif))}, exif, file[2:])
+	return exif
+}
+
+// withSegment puts a comment, the bytes of gap and an EXIF segment into a JPEG.
+func withSegment(file []byte, at int, gap string, exif []byte) []byte {
+	segments := append([]byte("\xff\xfe\x00\x04\xff\xda"+gap+"\xff\xe1\x00"), byte(8+len(exif)))
+	return slices.Concat(file[:at], segments, []byte("Exif\x00\x00"), exif, file[at:])
+}
+
+// withChunk puts an EXIF chunk into a PNG.
+func withChunk(file []byte, at int, exif []byte) []byte {
+	be, chunk := binary.BigEndian, append([]byte("eXIf"), exif...)
+	return slices.Concat(file[:at], be.AppendUint32(nil, uint32(len(exif))), be.AppendUint32(chunk, crc32.ChecksumIEEE(chunk)), file[at:])
+}
+
+func TestTheOrientationIsFoundWhereverItStands(t *testing.T) {
+	img, exif := plain(100, 100, func(x, y int) bool { return usual(99-y, x) }), exifData(binary.BigEndian, "MM", 6)
+	jpg, png, want := asJPEG(t, img), asPNG(t, img), features(t, asPNG(t, plain(100, 100, usual)))
+	for name, file := range map[string][]byte{
+		"after fill bytes":      withSegment(jpg, 2, "\xff\xff\xff", exif),
+		"after stray bytes":     withSegment(jpg, 2, "\x00?\xff\x00\xff\xd0", exif),
+		"after XMP":             withSegment(jpg, 2, "\xff\xe1\x00\x09http://", exif),
+		"just before the scan":  withSegment(jpg, bytes.Index(jpg, []byte("\xff\xda")), "", exif),
+		"before a PNG's pixels": withChunk(png, 33, exif),
+		"after a PNG's pixels":  withChunk(png, len(png)-12, exif),
+		"with a JPEG's prefix":  withChunk(png, 33, append([]byte("Exif\x00\x00"), exif...)),
+	} {
+		if c := cosine(features(t, file), want); !(c > 0.99) {
+			t.Errorf("%s: cosine %.3f", name, c)
+		}
+	}
 }
 
 func TestAllEightOrientationsComeUpright(t *testing.T) {
@@ -255,10 +287,10 @@ func TestAllEightOrientationsComeUpright(t *testing.T) {
 	}
 	want := features(t, asPNG(t, plain(100, 100, usual)))
 	for value, f := range stored {
-		for mark, order := range map[string]binary.AppendByteOrder{"II": binary.LittleEndian, "MM": binary.BigEndian} {
-			file := withOrientation(asJPEG(t, plain(100, 100, f)), order, mark, value)
+		for name, order := range map[string]binary.AppendByteOrder{"II": binary.LittleEndian, "MM": binary.BigEndian} {
+			file := withSegment(asJPEG(t, plain(100, 100, f)), 2, "", exifData(order, name, value))
 			if c := cosine(features(t, file), want); !(c > 0.99) {
-				t.Errorf("orientation %d, %s: cosine %.3f", value, mark, c)
+				t.Errorf("orientation %d, %s: cosine %.3f", value, name, c)
 			}
 		}
 	}
@@ -297,7 +329,7 @@ func TestBlankPicturesAreRefused(t *testing.T) {
 
 func TestEveryTruncationIsRefused(t *testing.T) {
 	img := plain(16, 16, seven(3, 2, 12, 2))
-	for _, file := range [][]byte{asPNG(t, img), withOrientation(asJPEG(t, img), binary.BigEndian, "MM", 6)} {
+	for _, file := range [][]byte{asPNG(t, img), withSegment(asJPEG(t, img), 2, "", exifData(binary.BigEndian, "MM", 6))} {
 		for size := range len(file) {
 			if _, err := Digit(bytes.NewReader(file[:size])); err == nil || errors.Is(err, errBlank) {
 				t.Errorf("%d of %d bytes: %v", size, len(file), err)
@@ -324,12 +356,14 @@ func TestOtherFilesAreNotPictures(t *testing.T) {
 	}
 }
 
-// FuzzDigit tries data both as the pixels of a picture and as an EXIF segment.
+// FuzzDigit tries data both as the pixels of a picture and as a file with EXIF data.
 func FuzzDigit(f *testing.F) {
 	f.Add([]byte("\x00\x00\x00\x00\xff\xff\xff\xff\xff\x00\x00\x00\x00\x00\x00\x00"), uint8(0))
 	f.Add([]byte("MM\x00*\xff\xff\xff\xff\x00\x09\x01\x12"), uint8(5))
 	f.Fuzz(func(t *testing.T, data []byte, stride uint8) {
-		orientation(append([]byte("\xff\xd8\xff\xe1\x00\x00Exif\x00\x00"), data...))
+		orientationTag(data)
+		orientation(bytes.NewReader(data), "png")
+		orientation(bytes.NewReader(data), "jpeg")
 		width := 1 + int(stride)
 		img := image.NewGray(image.Rect(0, 0, width, 1+len(data)/width))
 		copy(img.Pix, data)
