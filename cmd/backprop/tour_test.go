@@ -1,6 +1,7 @@
 package main
 
 import (
+	"flag"
 	"io"
 	"os"
 	"path/filepath"
@@ -19,16 +20,27 @@ func saveTourInput(t *testing.T, path string, names [2]string, matrices ...matri
 	saveFile(t, path, func(w io.Writer) error { return mat5.Write(w, file, false) })
 }
 
+var update = flag.Bool("update", false, "rewrite the transcripts in testdata")
+
 var thetaNames, dataNames = [2]string{"Theta1", "Theta2"}, [2]string{"X", "y"}
 
-// In the transcript, … stands for a figure that other processors round differently.
+// In the transcript, … stands for a relative error. Those are rounding, which
+// differs between processors; the tour itself holds each to its limit.
 func TestTourTranscript(t *testing.T) {
-	want := contents(t, "../../testdata/tour.txt")
+	path, err := filepath.Abs("../../testdata/tour.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
 	t.Chdir(t.TempDir())
 	got, progress, status := backprop(t, "tour", "-iters", "2")
-	pattern := strings.ReplaceAll(regexp.QuoteMeta(want), "…", `\d[\d.e-]*`)
-	if status != 0 || !regexp.MustCompile(`^`+pattern+`$`).MatchString(filepath.ToSlash(got)) {
-		t.Errorf("status %d, and this output does not match testdata/tour.txt:\n%s", status, got)
+	got = regexp.MustCompile(`\d\.\de[-+]\d\d`).ReplaceAllString(filepath.ToSlash(got), "…      ")
+	if *update {
+		if err := os.WriteFile(path, []byte(got), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if status != 0 || got != contents(t, path) {
+		t.Errorf("status %d, and this output is not testdata/tour.txt, which -update rewrites:\n%s", status, got)
 	}
 	if !regexp.MustCompile(`^(   iteration [012]: cost \d\.\d+\n){3}$`).MatchString(progress) {
 		t.Errorf("progress is %q", progress)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/backprop-go/backprop/cmd/internal/cli"
+	"github.com/backprop-go/backprop/gradcheck"
 )
 
 // A report prints the tour and counts its verdicts.
@@ -21,10 +22,7 @@ type expect struct {
 	met  bool
 }
 
-func sixDigits(got, want float64) expect {
-	return expect{fmt.Sprintf("%.6f", want), math.Abs(got-want) <= 0.5e-6}
-}
-
+// when returns e if the right value is known, and otherwise expects nothing.
 func (e expect) when(known bool) expect {
 	if !known {
 		return expect{}
@@ -54,6 +52,18 @@ func (r *report) value(equation int, name, value string, e expect) {
 		line += fmt.Sprintf("expected %-12s%s", e.text, verdict)
 	}
 	r.say(line)
+}
+
+// number prints got. If want is known, got must equal it to six decimals.
+func (r *report) number(equation int, name string, got, want float64, known bool) {
+	e := expect{fmt.Sprintf("%.6f", want), math.Abs(got-want) <= 0.5e-6}
+	r.value(equation, name, fmt.Sprintf("%.6f", got), e.when(known))
+}
+
+// compare prints the relative error between two gradients, which must not pass limit.
+func (r *report) compare(equation int, name string, a, b []float64, limit float64) {
+	gap := gradcheck.Compare(a, b).Error
+	r.value(equation, name, fmt.Sprintf("%.1e", gap), expect{fmt.Sprintf("≤ %.0e", limit), gap <= limit})
 }
 
 func (r *report) conclude() error {

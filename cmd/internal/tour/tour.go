@@ -1,4 +1,4 @@
-// Package tour is the exercise from start to finish, one method a step.
+// Package tour is the exercise from start to finish. Each step is a method.
 package tour
 
 import (
@@ -40,15 +40,18 @@ type tour struct {
 	report
 	data       *dataset.Set
 	courseData bool
+	shuffled   []int                  // the examples' rows, in a random order
 	saved, net *network.Network       // the weights that were loaded, and those being trained
+	small      *network.Network       // the network of the gradient check
 	sheets     map[string]sheet.Sheet // by path
 	written    []string
 }
 
-// Run takes the tour. It returns cli.ErrReported if a value misses.
+// Run takes the tour. It returns cli.ErrReported if a value is not as expected.
 func Run(env cli.Env, opt Options) error {
 	t := &tour{Options: opt, report: report{env: env}}
-	for _, step := range []func() error{t.prepare, t.drawDigits, t.costs, t.initialise, t.checkGradient, t.train, t.results} {
+	steps := []func() error{t.prepare, t.drawDigits, t.costs, t.initialise, t.checkGradient, t.descend, t.matrixForm, t.train, t.results}
+	for _, step := range steps {
 		if err := step(); err != nil {
 			return err
 		}
@@ -56,7 +59,7 @@ func Run(env cli.Env, opt Options) error {
 	return t.conclude()
 }
 
-// prepare meets every fault in the files before any work is done.
+// prepare opens all the files, so that a bad one is reported before any work.
 func (t *tour) prepare() (err error) {
 	t.Weights = cmp.Or(t.Weights, findWeights())
 	if t.saved, err = loadWeights(t.Weights); err != nil {
@@ -94,13 +97,14 @@ func (t *tour) draw(name string, tiles matrix.Dense) error {
 func (t *tour) drawDigits() error {
 	t.heading("The digits")
 	x := t.data.X
-	picked := rand.New(rand.NewPCG(t.Seed, 0)).Perm(x.Rows())[:min(100, x.Rows())]
+	t.shuffled = rand.New(rand.NewPCG(t.Seed, 0)).Perm(x.Rows())
+	picked := t.shuffled[:min(100, x.Rows())]
 	t.say(fmt.Sprintf("%d examples of 20×20 pixels (%s); drawing %d at random", x.Rows(), cmp.Or(t.Data, "built in"), len(picked)))
 	return t.draw("digits", x.Select(picked))
 }
 
 func (t *tour) costs() error {
-	t.heading("The cost of saved weights")
+	t.heading("The cost of saved weights, by the loops of network/backprop.go")
 	weights, isKnown := known[fingerprint(t.saved)]
 	if t.Weights == "" {
 		t.say("using " + weights.name)
@@ -114,7 +118,7 @@ func (t *tour) costs() error {
 	x, y := t.data.X, t.saved.Targets(t.data.Classes)
 	for lambda, equation := range []int{6, 7} {
 		cost := t.saved.Cost(x, y, float64(lambda))
-		t.value(equation, fmt.Sprintf("J at λ = %d", lambda), fmt.Sprintf("%.6f", cost), sixDigits(cost, weights.costs[lambda]).when(isKnown && t.courseData))
+		t.number(equation, fmt.Sprintf("J at λ = %d", lambda), cost, weights.costs[lambda], isKnown && t.courseData)
 	}
 	return nil
 }
@@ -122,8 +126,7 @@ func (t *tour) costs() error {
 func (t *tour) initialise() (err error) {
 	t.heading("The sigmoid's gradient, and random weights to start from")
 	for _, c := range [][2]float64{{-1, 0.196612}, {-0.5, 0.235004}, {0, 0.25}, {0.5, 0.235004}, {1, 0.196612}} {
-		slope := network.SigmoidGradient(c[0])
-		t.value(2, fmt.Sprintf("g′(%v)", c[0]), fmt.Sprintf("%.6f", slope), sixDigits(slope, c[1]))
+		t.number(2, fmt.Sprintf("g′(%v)", c[0]), network.SigmoidGradient(c[0]), c[1], true)
 	}
 	if t.net, err = network.New(digits.Features, 25, digits.Classes); err != nil {
 		return err
@@ -146,44 +149,78 @@ func sines(rows, cols int) matrix.Dense {
 	return m
 }
 
-func (t *tour) checkGradient() error {
-	// No two sizes are equal, so a transposed matrix cannot pass.
+// checkGradient holds backprop to the numerical gradient. No two sizes in these
+// networks are equal, so a transposed matrix cannot pass.
+func (t *tour) checkGradient() (err error) {
 	t.heading("The gradient check, on a 2-3-4 network and 5 examples")
-	net, err := network.FromThetas(sines(3, 3), sines(4, 4))
+	if t.small, err = network.FromThetas(sines(3, 3), sines(4, 4)); err != nil {
+		return err
+	}
+	deep, err := network.FromThetas(sines(3, 3), sines(6, 4), sines(4, 7))
 	if err != nil {
 		return err
 	}
-	x, y := sines(5, 2), net.Targets([]int{0, 1, 2, 3, 0})
-	lambdas := []float64{0, 3}
-
-	var columns [][]matrix.Dense
-	var results []gradcheck.Result
-	for _, lambda := range lambdas {
-		_, grad := net.Backprop(x, y, lambda)
-		numerical := gradcheck.Numerical(func(theta []float64) float64 {
-			copy(net.Weights, theta)
-			return net.Cost(x, y, lambda)
-		}, net.Weights)
-		columns = append(columns, net.Layers(numerical), net.Layers(grad))
-		results = append(results, gradcheck.Compare(numerical, grad))
-	}
+	columns := append(bothGradients(t.small, 0), bothGradients(t.small, 3)...)
 
 	t.say("                        λ = 0                         λ = 3")
 	t.say("            numerical (13)  backprop (11) numerical (13)  backprop (11)")
-	for l, theta := range net.Theta() {
+	for l, theta := range t.small.Theta() {
 		for i := range theta.Rows() {
 			for j := range theta.Cols() {
 				line := fmt.Sprintf("Theta%d[%d,%d]", l+1, i+1, j)
 				for _, column := range columns {
-					line += fmt.Sprintf("%15.6f", column[l].At(i, j))
+					line += fmt.Sprintf("%15.6f", t.small.Layers(column)[l].At(i, j))
 				}
 				t.say(line)
 			}
 		}
 	}
-	for i, r := range results {
-		t.value(13, fmt.Sprintf("relative error at λ = %v", lambdas[i]), fmt.Sprintf("%.1e", r.Error), expect{fmt.Sprintf("≤ %.0e", gradcheck.Tolerance), r.OK()})
-	}
+	t.compare(13, "relative error at λ = 0", columns[0], columns[1], gradcheck.Tolerance)
+	t.compare(13, "relative error at λ = 3", columns[2], columns[3], gradcheck.Tolerance)
+	// Only with two hidden layers does δ pass from one hidden layer to another.
+	columns = bothGradients(deep, 3)
+	t.compare(13, "the same on "+deep.Shape(), columns[0], columns[1], gradcheck.Tolerance)
+	return nil
+}
+
+// smallExamples returns the 5 examples for a network of 2 features and 4 classes.
+func smallExamples(net *network.Network) (x, y matrix.Dense) {
+	return sines(5, 2), net.Targets([]int{0, 1, 2, 3, 0})
+}
+
+// bothGradients returns the numerical gradient, and then that of backprop.
+func bothGradients(net *network.Network, lambda float64) [][]float64 {
+	x, y := smallExamples(net)
+	_, grad := net.Backprop(x, y, lambda)
+	numerical := gradcheck.Numerical(func(theta []float64) float64 {
+		copy(net.Weights, theta)
+		return net.Cost(x, y, lambda)
+	}, net.Weights)
+	return [][]float64{numerical, grad}
+}
+
+// descend takes one step. The two costs were computed in NumPy.
+func (t *tour) descend() error {
+	t.heading("One step of gradient descent on the 2-3-4 network, at λ = 3")
+	x, y := smallExamples(t.small)
+	before, grad := t.small.Backprop(x, y, 3)
+	t.number(7, "J before the step", before, 5.978594, true)
+	t.small.Descend(grad, 0.5)
+	t.number(21, "J after a step with α = 0.5", t.small.Cost(x, y, 3), 3.987885, true)
+	return nil
+}
+
+// matrixForm holds the code that training runs to the loops, which the earlier
+// steps have checked. The loops are slow, so it uses only some of the digits.
+func (t *tour) matrixForm() error {
+	m := min(500, t.data.X.Rows())
+	t.heading("The matrix form, which training runs, against the loops")
+	t.say(fmt.Sprintf("using the random weights on %d of the digits, at λ = 1", m))
+	x, y := t.data.X.Select(t.shuffled[:m]), t.net.Targets(t.data.Classes).Select(t.shuffled[:m])
+	cost, grad := t.net.Backprop(x, y, 1)
+	fastGrad := make([]float64, len(grad))
+	t.number(7, "J", t.net.Objective(x, y, 1)(t.net.Weights, fastGrad), cost, true)
+	t.compare(11, "relative error of the gradient", fastGrad, grad, 1e-12)
 	return nil
 }
 
