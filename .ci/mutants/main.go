@@ -1,6 +1,8 @@
 // Mutants proves that the tests can fail. It plants one small fault at a time
 // in the equations and the line search, and demands that the package's short
-// tests notice, without the course's weights. The tree is left alone.
+// tests notice, without the course's weights. A fault in the loops that people
+// read must also fail the tour, with those weights and without. The faults are
+// given to the compiler as an overlay, so no source file changes.
 //
 // Run it from the top of the repository:
 //
@@ -9,11 +11,13 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 )
@@ -27,73 +31,104 @@ type file struct {
 	faults []fault
 }
 
+// loops is the file whose faults the tour must notice.
+const loops = "network/backprop.go"
+
 func main() {
 	log.SetFlags(0)
-	scratch, err := os.MkdirTemp("", "mutants")
-	if err != nil {
-		log.Fatal(err)
+	weights := []string{""} // the tour's -weights; "" means the built-in ones
+	for _, folder := range []string{"testdata", "../shared/course"} {
+		path, err := filepath.Abs(filepath.Join(folder, "PRML_NN_weights.mat"))
+		if _, absent := os.Stat(path); err == nil && absent == nil {
+			weights = []string{"", path}
+		}
 	}
-	err = plantAll(scratch)
-	os.RemoveAll(scratch)
-	if err != nil {
-		log.Fatal(err)
+	if len(weights) == 1 {
+		fmt.Println("the course's weights are absent, so the tour runs only without them")
 	}
-}
 
-func plantAll(scratch string) error {
-	planted, missed := 0, 0
-	for _, file := range slices.Concat(lesson, training) {
-		source, err := os.ReadFile(file.path)
-		if err != nil {
-			return err
-		}
-		if caught, err := test(scratch, file.path, string(source)); caught || err != nil {
-			return fmt.Errorf("%s: the tests fail with no fault planted (%v)", file.path, err)
-		}
-		for _, f := range file.faults {
-			name := fmt.Sprintf("%s (%s): %q to %q", file.path, f.equation, f.right, f.wrong)
-			if n := strings.Count(string(source), f.right); n != 1 {
-				return fmt.Errorf("%s: the text stands %d times, not once", name, n)
-			}
-			caught, err := test(scratch, file.path, strings.Replace(string(source), f.right, f.wrong, 1))
-			if err != nil {
-				return fmt.Errorf("%s: %w", name, err)
-			}
-			if planted++; !caught {
-				missed++
-				fmt.Println("not caught:", name)
-			}
+	results, cores := make(chan error), make(chan struct{}, runtime.GOMAXPROCS(0))
+	files, planted := slices.Concat(lesson, training), 0
+	for _, file := range files {
+		planted += len(file.faults)
+		for _, f := range append([]fault{{}}, file.faults...) { // the zero fault is the control
+			go func() {
+				cores <- struct{}{}
+				err := try(file.path, f, weights)
+				<-cores
+				if err != nil {
+					err = fmt.Errorf("%s (%s): %q to %q: %w", file.path, f.equation, f.right, f.wrong, err)
+				}
+				results <- err
+			}()
 		}
 	}
-	if missed > 0 {
-		return fmt.Errorf("%d of %d planted faults were not caught", missed, planted)
+	var failures error
+	for range len(files) + planted {
+		failures = errors.Join(failures, <-results)
+	}
+	if failures != nil {
+		log.Fatal(failures)
 	}
 	fmt.Printf("all %d planted faults were caught\n", planted)
-	return nil
 }
 
-// test runs the tests beside path as if that file held source. A fault that
-// does not compile, or that only hangs, proves nothing and is an error.
-func test(scratch, path, source string) (failed bool, err error) {
-	mutant, overlay, binary := filepath.Join(scratch, "mutant.go"), filepath.Join(scratch, "overlay.json"), filepath.Join(scratch, "test.exe")
-	replace, err := json.Marshal(map[string]map[string]string{"Replace": {path: mutant}})
+// try plants f in the file at path, and returns an error unless each judge
+// notices. With the zero fault, each judge must pass instead.
+func try(path string, f fault, weights []string) error {
+	source, err := os.ReadFile(path)
 	if err != nil {
-		return false, err
+		return err
 	}
-	for name, text := range map[string]string{mutant: source, overlay: string(replace)} {
-		if err := os.WriteFile(name, []byte(text), 0o600); err != nil {
-			return false, err
+	faulty := f != fault{}
+	if n := strings.Count(string(source), f.right); faulty && n != 1 {
+		return fmt.Errorf("the text stands %d times, not once", n)
+	}
+	scratch, err := os.MkdirTemp("", "mutants")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	mutant, overlay, binary := filepath.Join(scratch, "mutant.go"), filepath.Join(scratch, "overlay.json"), filepath.Join(scratch, "judge.exe")
+	replace, err := json.Marshal(map[string]map[string]string{"Replace": {path: mutant}})
+	if err := errors.Join(err, os.WriteFile(overlay, replace, 0o600),
+		os.WriteFile(mutant, []byte(strings.Replace(string(source), f.right, f.wrong, 1)), 0o600)); err != nil {
+		return err
+	}
+
+	// A fault that does not compile, or that only hangs, proves nothing. So a
+	// judge must fail with its own word for a failed check.
+	build := func(args ...string) error {
+		flags := []string{"-overlay", overlay, "-ldflags=-s -w", "-o", binary}
+		if output, err := exec.Command("go", slices.Insert(args, 1, flags...)...).CombinedOutput(); err != nil {
+			return fmt.Errorf("%w\n%s", err, output)
 		}
+		return nil
 	}
-	build := exec.Command("go", "test", "-c", "-vet=off", "-overlay", overlay, "-o", binary, "./"+filepath.Dir(path))
-	if output, err := build.CombinedOutput(); err != nil {
-		return false, fmt.Errorf("%w\n%s", err, output)
+	judge := func(word string, args ...string) error {
+		run := exec.Command(binary, args...)
+		run.Dir = scratch // from here the course's weights cannot be found
+		output, err := run.CombinedOutput()
+		switch {
+		case err == nil && faulty:
+			return fmt.Errorf("not caught by %q", args)
+		case err != nil && (!faulty || !strings.Contains(string(output), word) || strings.Contains(string(output), "test timed out")):
+			return fmt.Errorf("%q: %w\n%s", args, err, output)
+		}
+		return nil
 	}
-	run := exec.Command(binary, "-test.short", "-test.failfast", "-test.timeout=60s")
-	run.Dir = scratch // from here the course's weights cannot be found
-	output, err := run.CombinedOutput()
-	if err != nil && (!strings.Contains(string(output), "--- FAIL") || strings.Contains(string(output), "test timed out")) {
-		return false, fmt.Errorf("%w\n%s", err, output)
+
+	if err := build("test", "-c", "-vet=off", "./"+filepath.Dir(path)); err != nil {
+		return err
 	}
-	return err != nil, nil
+	if err := judge("--- FAIL", "-test.short", "-test.failfast", "-test.timeout=60s"); err != nil || path != loops {
+		return err
+	}
+	if err := build("build", "-buildvcs=false", "./cmd/backprop"); err != nil {
+		return err
+	}
+	for _, w := range weights {
+		err = errors.Join(err, judge("MISS", "tour", "-iters=1", "-weights="+w))
+	}
+	return err
 }
