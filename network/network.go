@@ -175,6 +175,39 @@ func (n *Network) Targets(classes []int) matrix.Dense {
 	return y
 }
 
+// Class returns the class that the last layer's z stands for, or −1 if z holds NaN.
+func Class(z []float64) int {
+	// (17)  class = the k with the largest hₖ; for a single unit, 1 if h ≥ ½
+	// g only rises, so compare z: two large z can round to the same h.
+	class := 0
+	if len(z) == 1 && z[0] >= 0 {
+		return 1
+	}
+	for k := range z {
+		if math.IsNaN(z[k]) {
+			return -1
+		}
+		if z[k] > z[class] {
+			class = k
+		}
+	}
+	return class
+}
+
+// Score returns the output h that speaks for a class, given the last layer's z.
+// A single unit gives h for class 1 and 1 − h for class 0. Class −1 scores NaN.
+func Score(z []float64, class int) float64 {
+	switch {
+	case class < 0:
+		return math.NaN()
+	case len(z) > 1:
+		return Sigmoid(z[class])
+	case class == 0:
+		return Sigmoid(-z[0]) // 1 − g(z) = g(−z)
+	}
+	return Sigmoid(z[0])
+}
+
 // newPass returns a Pass with x as the input layer, and zeros in all the others.
 func (n *Network) newPass(x []float64) Pass {
 	must(n.checkSizes())

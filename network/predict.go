@@ -2,34 +2,60 @@ package network
 
 import (
 	"fmt"
+	"sync"
 
 	"github.com/backprop-go/backprop/matrix"
 )
 
-// Class returns the class that the last layer's z stands for.
-func Class(z []float64) int {
-	// (17)  class = the k with the largest hₖ; for a single unit, 1 if h ≥ ½
-	// g only rises, so compare z: two large z can round to the same h.
-	class := 0
-	if len(z) == 1 && z[0] >= 0 {
-		return 1
-	}
-	for k := range z {
-		if z[k] > z[class] {
-			class = k
+// Predict returns the class of each example, counting from 0. An example gets
+// −1 if a feature is NaN or infinite, or if an output is NaN.
+func (n *Network) Predict(x matrix.Dense) []int {
+	classes := make([]int, x.Rows())
+	n.forwardAll(x, func(b *block, first int) {
+		for i := range b.a[0].Rows() {
+			classes[first+i] = b.class(i)
 		}
-	}
-	return class
+	})
+	return classes
 }
 
-// Predict returns the class of each example, counting from 0.
-func (n *Network) Predict(x matrix.Dense) []int {
-	z := n.Logits(x)
-	classes := make([]int, z.Rows())
-	for i := range classes {
-		classes[i] = Class(z.Row(i))
+// Predictor returns a function that gives the class of one example, as Predict
+// does, and its Score. The function keeps a copy of the present weights, so n
+// may change afterwards. Any number of goroutines may call it at once.
+func (n *Network) Predictor() func(x []float64) (class int, score float64) {
+	n = n.Clone()
+	var thetaT []matrix.Dense
+	for _, theta := range n.Theta() {
+		thetaT = append(thetaT, theta.T())
 	}
-	return classes
+	n.Weights = nil // only the sizes are needed from here on
+	blocks := sync.Pool{New: func() any {
+		b := n.newBlock(1)
+		b.a[0] = matrix.New(1, n.Sizes[0])
+		return &b
+	}}
+	return func(x []float64) (int, float64) {
+		if len(x) != n.Sizes[0] {
+			panic(fmt.Sprintf("network: %d features for layers %v", len(x), n.Sizes))
+		}
+		b := blocks.Get().(*block)
+		copy(b.a[0].Row(0), x)
+		b.forward(thetaT)
+		class := b.class(0)
+		score := Score(b.z[len(thetaT)].Row(0), class)
+		blocks.Put(b)
+		return class, score
+	}
+}
+
+// class returns the class of the block's example i, after forward.
+func (b *block) class(i int) int {
+	// An infinite feature makes the first sums infinite. The sigmoid would
+	// turn those into 0 and 1, and the answer would look like any other.
+	if !matrix.Finite(b.z[1].Row(i)...) {
+		return -1
+	}
+	return Class(b.z[len(b.z)-1].Row(i))
 }
 
 // Accuracy returns the fraction of predicted classes that are right.

@@ -9,6 +9,7 @@ package network
 // up in order, so the result has the same bits on any number of cores.
 
 import (
+	"fmt"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -47,13 +48,20 @@ func (n *Network) Objective(x, y matrix.Dense, lambda float64) func(weights, gra
 // each into the output h.
 func (n *Network) Logits(x matrix.Dense) matrix.Dense {
 	z := matrix.New(x.Rows(), n.outputs())
-	if x.Rows() > 0 {
-		n.mustFit(x, z)
-	}
-	n.newSchedule(x).run(n.Theta(), func(w *worker, from, to int) {
-		z.RowRange(from, to).Copy(w.block.z[len(n.Sizes)-1])
-	}, func(*worker) {})
+	n.forwardAll(x, func(b *block, first int) {
+		z.RowRange(first, first+b.a[0].Rows()).Copy(b.z[len(n.Sizes)-1])
+	})
 	return z
+}
+
+// forwardAll sends x forward block by block, and passes each block to visit
+// with the number of its first example.
+func (n *Network) forwardAll(x matrix.Dense, visit func(b *block, first int)) {
+	theta := n.Theta()
+	if x.Rows() > 0 && x.Cols() != n.Sizes[0] {
+		panic(fmt.Sprintf("network: x is %s, but layers %v need m×%d", x.Shape(), n.Sizes, n.Sizes[0]))
+	}
+	n.newSchedule(x).run(theta, func(w *worker, from, _ int) { visit(&w.block, from) }, func(*worker) {})
 }
 
 // A schedule runs networks of one shape over the examples x.

@@ -52,7 +52,7 @@ var training = []file{
 		{"search", "v + math.Sqrt", "v - math.Sqrt"},
 		{"search", "0.1), 0.5)", "0.1), 1.5)"},
 	}},
-	{"network/predict.go", []fault{
+	{"network/network.go", []fault{
 		{"17", "z[k] > z[class]", "z[k] < z[class]"},
 		{"17", "z[0] >= 0", "z[0] >= 1"},
 	}},
