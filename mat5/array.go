@@ -3,7 +3,7 @@ package mat5
 import (
 	"fmt"
 	"math"
-	"strconv"
+	"slices"
 	"strings"
 )
 
@@ -35,11 +35,7 @@ const (
 
 // Numeric reports whether c holds numbers. Logical does: 0 and 1.
 func (c Class) Numeric() bool {
-	switch c {
-	case Double, Single, Int8, Uint8, Int16, Uint16, Int32, Uint32, Int64, Uint64, Logical:
-		return true
-	}
-	return false
+	return slices.Contains([]Class{Double, Single, Int8, Uint8, Int16, Uint16, Int32, Uint32, Int64, Uint64, Logical}, c)
 }
 
 // An Array is a value of any class. Its elements count from 0, column by
@@ -56,8 +52,8 @@ type Array struct {
 	Cells  []*Array
 	Fields []string
 
-	// parts holds the elements that follow the name in the file. Those of a
-	// sparse array begin with each value's row and each column's first value.
+	// parts holds the values, and then any imaginary parts. In a sparse array
+	// they follow two lists of indices, which sparse.go describes.
 	parts []numbers
 }
 
@@ -80,11 +76,7 @@ func times(a, b int) int {
 
 // Shape returns the dimensions as text, such as "28×28×1000".
 func (a *Array) Shape() string {
-	dims := make([]string, len(a.Dims))
-	for i, d := range a.Dims {
-		dims[i] = strconv.Itoa(d)
-	}
-	return strings.Join(dims, "×")
+	return strings.ReplaceAll(strings.Trim(fmt.Sprint(a.Dims), "[]"), " ", "×")
 }
 
 // Describe returns the shape and the class, such as "3×4 sparse double".

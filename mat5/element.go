@@ -10,53 +10,29 @@ import (
 	"slices"
 )
 
-// The methods in this file read the elements of one variable. After the first
-// error they read nothing and return zeros, so callers check d.err only where
-// it ends a loop.
-
 // tag moves to the next element, and returns its type and its size in bytes.
 func (d *decoder) tag() (kind dataType, size int64) {
-	d.skip(d.next - d.pos)
-	word := d.word()
-	if small := word >> 16; small != 0 {
-		// Up to four bytes fit into the second half of their tag.
-		if small > 4 {
-			d.damaged("a small element claims %d bytes", small)
-		}
-		kind, size = dataType(word&0xffff), int64(small)
-	} else {
-		kind, size = dataType(word), int64(d.word())
+	kind, size, length := d.peekTag()
+	d.skip(length)
+	if length == 4 && size > 4 {
+		d.damaged("a small element claims %d bytes", size)
 	}
 	if d.pos+size > d.end {
 		d.damaged("an element of %d bytes overruns its array", size)
-	}
-	if d.err != nil {
-		return 0, 0
 	}
 	d.next = padded(d.pos + size)
 	return kind, size
 }
 
-// indexAhead reports whether the next element, whose tag it leaves unread,
-// holds 32-bit integers and is not the array's last.
-func (d *decoder) indexAhead() bool {
+// peekTag leaves the next tag unread. A tag's length is 8 bytes, or 4 if the
+// element is small enough to fit into the other 4.
+func (d *decoder) peekTag() (kind dataType, size, length int64) {
 	d.skip(d.next - d.pos)
-	b, err := d.in.Peek(8)
-	if err != nil {
-		return false // tag will meet the error
-	}
-	word, size := d.order.Uint32(b), int64(d.order.Uint32(b[4:]))
+	word := d.order.Uint32(d.peek(4))
 	if word>>16 != 0 {
-		size = 0 // the data lies within the tag
+		return dataType(word & 0xffff), int64(word >> 16), 4
 	}
-	return dataType(word&0xffff) == miINT32 && d.pos+8+padded(size) < d.end
-}
-
-func (d *decoder) word() uint32 {
-	if b := d.take(4); b != nil {
-		return d.order.Uint32(b)
-	}
-	return 0
+	return dataType(word), int64(d.order.Uint32(d.peek(8)[4:])), 8
 }
 
 // short returns the next element, which is a few integers or a name. Its type
@@ -66,43 +42,39 @@ func (d *decoder) short() []byte {
 	return d.take(size)
 }
 
-// take returns the next size bytes, which last until the next read.
+// take returns the next size bytes, which are valid until the next read.
 func (d *decoder) take(size int64) []byte {
-	if size > maxLabel {
-		d.damaged("a name or a list of dimensions is past the limit of %d bytes", maxLabel)
+	if size > maxShort {
+		d.damaged("a name or a list of dimensions is past the limit of %d bytes", maxShort)
 	}
-	if d.err != nil {
-		return nil
-	}
-	b, err := d.in.Peek(int(size))
-	if err != nil {
-		d.failed(err)
-		return nil
-	}
+	b := d.peek(int(size))
 	d.skip(size)
 	return b
 }
 
+func (d *decoder) peek(size int) []byte {
+	b, err := d.in.Peek(size)
+	d.check(err)
+	return b
+}
+
 func (d *decoder) skip(size int64) {
-	if d.err == nil && size > 0 {
-		_, err := d.in.Discard(int(size))
-		d.failed(err)
-		d.pos += size
-	}
+	_, err := d.in.Discard(int(size))
+	d.check(err)
+	d.pos += size
 }
 
 // numbers reads the contents of the element whose tag was just read.
 func (d *decoder) numbers(kind dataType, size int64) numbers {
-	width := kind.width()
+	width := widths[kind]
 	if width == 0 || size%int64(width) != 0 {
 		d.damaged("%d bytes of type %d stand where numbers belong", size, kind)
-		return numbers{}
 	}
 	n := numbers{kind: kind, len: int(size / int64(width))}
-	for left := n.len; left > 0 && d.keeping(); left -= chunkLen {
+	for left := n.len; left > 0 && d.pass == everything; left -= chunkLen {
 		chunk := make([]byte, min(left, chunkLen)*width)
 		_, err := io.ReadFull(d.in, chunk)
-		d.failed(err)
+		d.check(err)
 		d.pos += int64(len(chunk))
 		if d.order == binary.BigEndian {
 			for number := range slices.Chunk(chunk, width) {
@@ -114,30 +86,27 @@ func (d *decoder) numbers(kind dataType, size int64) numbers {
 	return n
 }
 
-// damaged records a FormatError, unless there is an error already.
+// A failure ends a pass at its first error. The three methods below panic with
+// one, and decoder.read recovers it, so no step between has to test for errors.
+type failure struct{ error }
+
 func (d *decoder) damaged(format string, args ...any) {
-	if d.err == nil {
-		d.err = FormatError(d.place() + ": " + fmt.Sprintf(format, args...))
-	}
+	panic(failure{FormatError(d.place() + ": " + fmt.Sprintf(format, args...))})
 }
 
-// beyond records that the file passes a limit, unless there is an error already.
-func (d *decoder) beyond(limit int, what string) {
-	if d.err == nil {
-		d.err = UnsupportedError(fmt.Sprintf("%s passes the limit of %d %s; save only what you need", d.place(), limit, what))
-	}
+func (d *decoder) pastLimit(limit int, what string) {
+	panic(failure{UnsupportedError(fmt.Sprintf("%s passes the limit of %d %s; save only what you need", d.place(), limit, what))})
 }
 
-// failed records an error of the input or of zlib, if err is one.
-func (d *decoder) failed(err error) {
+// check fails on an error of the input or of zlib.
+func (d *decoder) check(err error) {
 	switch {
-	case err == nil || d.err != nil:
 	case err == io.EOF, err == io.ErrUnexpectedEOF:
 		d.damaged("it is cut short")
-	case err == zlib.ErrHeader, err == zlib.ErrDictionary, err == zlib.ErrChecksum, errors.As(err, new(flate.CorruptInputError)):
+	case err == zlib.ErrHeader, err == zlib.ErrDictionary, err == zlib.ErrChecksum, err != nil && errors.As(err, new(flate.CorruptInputError)):
 		d.damaged("its compressed data is corrupt")
-	default:
-		d.err = err
+	case err != nil:
+		panic(failure{err})
 	}
 }
 

@@ -7,7 +7,7 @@ import (
 
 // The header is 116 bytes of free text, and then these.
 const (
-	subsystemAt = 116 // 8 bytes: the place of the objects' private data
+	subsystemAt = 116 // 8 bytes: the offset of an element that holds the objects' private data
 	versionAt   = 124 // 2 bytes
 	endianAt    = 126 // 2 bytes: "IM" or "MI"
 	headerSize  = 128
@@ -37,19 +37,12 @@ const (
 	miUTF32      dataType = 18
 )
 
-// width returns the bytes in one number of type t, or 0 if t is no number.
-func (t dataType) width() int {
-	switch t {
-	case miINT8, miUINT8, miUTF8:
-		return 1
-	case miINT16, miUINT16, miUTF16:
-		return 2
-	case miINT32, miUINT32, miSINGLE, miUTF32:
-		return 4
-	case miINT64, miUINT64, miDOUBLE:
-		return 8
-	}
-	return 0
+// widths gives the bytes in one number of each type that holds numbers.
+var widths = map[dataType]int{
+	miINT8: 1, miUINT8: 1, miUTF8: 1,
+	miINT16: 2, miUINT16: 2, miUTF16: 2,
+	miINT32: 4, miUINT32: 4, miUTF32: 4, miSINGLE: 4,
+	miINT64: 8, miUINT64: 8, miDOUBLE: 8,
 }
 
 // padded rounds size up, because every element starts at a multiple of 8.
@@ -68,15 +61,15 @@ var classes = [...]Class{
 	Function, Opaque,
 }
 
-// sparse is a class to the format, but to users a kind of Double or Logical.
+// The format has a class for sparse arrays. Users see them as Double or Logical.
 const sparse Class = "sparse"
 
 // identify returns the byte order of the file that begins with head, or says
 // what the file is if it is not of version 5.
 func identify(head []byte) (binary.ByteOrder, error) {
 	const cure = "; load it in MATLAB or Octave and save it again with save -v7"
-	for mark, order := range map[string]binary.ByteOrder{"IM": binary.LittleEndian, "MI": binary.BigEndian} {
-		if len(head) == headerSize && string(head[endianAt:]) == mark {
+	for endian, order := range map[string]binary.ByteOrder{"IM": binary.LittleEndian, "MI": binary.BigEndian} {
+		if len(head) == headerSize && string(head[endianAt:]) == endian {
 			switch order.Uint16(head[versionAt:]) {
 			case version5:
 				return order, nil

@@ -11,7 +11,8 @@
 //	cell array:     flags, dimensions, name, one array for each cell
 //	struct:         flags, dimensions, name, field names, one array for each field
 //
-// Values run column by column, often in a narrower type than their class.
+// Values run column by column. A file often stores them in a smaller type than
+// their class, such as bytes for doubles that are small whole numbers.
 // Objects and function handles are listed, but their contents are skipped.
 package mat5
 
@@ -29,7 +30,7 @@ const MaxNumbers = 1 << (24 + bits.UintSize/16)
 const (
 	maxCells = 1 << 22 // cells and fields in a file
 	maxDepth = 64      // cells and structs around an array
-	maxLabel = 1 << 10 // bytes in a name or a list of dimensions
+	maxShort = 1 << 10 // bytes in a name or a list of dimensions
 )
 
 // ErrNotMAT reports input that is no MAT-file of any kind, not even a damaged

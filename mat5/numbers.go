@@ -3,12 +3,13 @@ package mat5
 import (
 	"encoding/binary"
 	"math"
+	"slices"
 	"strconv"
 )
 
 // numbers is the contents of one element, in the type that the file uses but
-// always little-endian. It lies in chunks so that it can grow as the bytes
-// arrive and never be copied.
+// always little-endian. It is kept in chunks, so that memory is taken only as
+// the bytes arrive, and growing never copies them.
 type numbers struct {
 	kind   dataType
 	len    int
@@ -19,17 +20,20 @@ const chunkLen = 1 << 15 // numbers in every chunk but the last
 
 // newNumbers returns count numbers, the kth of which has the bits word(k).
 func newNumbers(kind dataType, count int, word func(k int) uint64) numbers {
-	n := numbers{kind: kind, len: count}
-	for from := 0; from < count; from += chunkLen {
-		to := min(from+chunkLen, count)
-		chunk := make([]byte, 0, (to-from)*kind.width()+8)
-		for k := from; k < to; k++ {
-			chunk = binary.LittleEndian.AppendUint64(chunk, word(k))[:len(chunk)+kind.width()]
-		}
-		n.chunks = append(n.chunks, chunk)
+	width := widths[kind]
+	data := make([]byte, count*width+8) // each word is put whole, and the next covers its unused bytes
+	for k := range count {
+		binary.LittleEndian.PutUint64(data[k*width:], word(k))
 	}
-	return n
+	return numbers{kind, count, slices.Collect(slices.Chunk(data[:count*width], chunkLen*width))}
 }
+
+func integers[T int | rune | byte](kind dataType, values []T) numbers {
+	return newNumbers(kind, len(values), func(k int) uint64 { return uint64(values[k]) })
+}
+
+// size returns the bytes that n takes in a file, without padding.
+func (n *numbers) size() int64 { return int64(n.len) * int64(widths[n.kind]) }
 
 // at returns number k.
 func (n *numbers) at(k int) float64 {
@@ -58,12 +62,12 @@ func (n *numbers) at(k int) float64 {
 	}
 }
 
-// wide reports whether the numbers are integers with more bits than a float64 keeps.
-func (n *numbers) wide() bool { return n.kind == miINT64 || n.kind == miUINT64 }
+// is64BitInteger reports whether the numbers may have more digits than a float64 keeps.
+func (n *numbers) is64BitInteger() bool { return n.kind == miINT64 || n.kind == miUINT64 }
 
 // decimal returns number k as text that loses nothing.
 func (n *numbers) decimal(k int) string {
-	if !n.wide() {
+	if !n.is64BitInteger() {
 		v := n.at(k)
 		if v == math.Trunc(v) && math.Abs(v) < 1e15 {
 			return strconv.FormatFloat(v, 'f', 0, 64)

@@ -36,8 +36,13 @@ func newArray(class Class, kind dataType, rows, cols int, word func(k int) uint6
 // Real reports whether a holds numbers that are not complex.
 func (a *Array) Real() bool { return a.Class.Numeric() && !a.Complex && len(a.parts) > 0 }
 
-// values returns the numbers of a real array.
-func (a *Array) values() *numbers { return &a.parts[len(a.parts)-1] }
+// values returns the numbers of a real array. Any other array has none.
+func (a *Array) values() *numbers {
+	if !a.Real() {
+		return new(numbers)
+	}
+	return &a.parts[len(a.parts)-1]
+}
 
 // Parts returns the real and imaginary parts of a complex array.
 func (a *Array) Parts() (re, im *Array, err error) {
@@ -52,7 +57,7 @@ func (a *Array) Parts() (re, im *Array, err error) {
 }
 
 // fitsDense returns an error unless a is real and small enough to store whole.
-// An empty array counts by its other dimensions, since callers loop over them.
+// A dimension of 0 counts as 1, since callers still loop over the others.
 func (a *Array) fitsDense() error {
 	if !a.Real() {
 		return a.isNot("real numbers")
@@ -68,7 +73,7 @@ func (a *Array) fitsDense() error {
 }
 
 // Floats returns the elements of a real array, column by column.
-// Like every accessor's, its errors read well after the variable's name.
+// The errors of Array's methods are worded to follow the variable's name.
 func (a *Array) Floats() ([]float64, error) {
 	if err := a.fitsDense(); err != nil {
 		return nil, err
@@ -93,8 +98,7 @@ func (a *Array) Transposed() (matrix.Dense, error) {
 		return matrix.Dense{}, err
 	}
 	last := len(a.Dims) - 1
-	slice := Array{Dims: a.Dims[:last]}
-	return matrix.FromSlice(a.Dims[last], slice.Len(), floats), nil
+	return matrix.FromSlice(a.Dims[last], (&Array{Dims: a.Dims[:last]}).Len(), floats), nil
 }
 
 // Matrix returns a real array of two dimensions.
@@ -127,11 +131,8 @@ func (a *Array) Matrix() (matrix.Dense, error) {
 // Stored yields the numbers of a real array, without the zeros that a sparse
 // one leaves out. It works at any size. Other arrays yield nothing.
 func (a *Array) Stored() iter.Seq[float64] {
+	values := a.values()
 	return func(yield func(float64) bool) {
-		if !a.Real() {
-			return
-		}
-		values := a.values()
 		for k := range values.len {
 			if !yield(values.at(k)) {
 				return
@@ -160,11 +161,8 @@ func (a *Array) First(n int) []string {
 
 // Rounds reports whether a holds a 64-bit integer that changes as a float64.
 func (a *Array) Rounds() bool {
-	if !a.Real() || !a.values().wide() {
-		return false
-	}
 	values := a.values()
-	for k := range values.len {
+	for k := 0; k < values.len && values.is64BitInteger(); k++ {
 		if v := values.at(k); math.Abs(v) >= 1<<53 && strconv.FormatFloat(v, 'f', 0, 64) != values.decimal(k) {
 			return true
 		}

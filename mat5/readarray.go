@@ -9,46 +9,44 @@ import (
 // array reads the element whose tag was just read, which lies inside depth
 // cells and structs.
 func (d *decoder) array(kind dataType, size int64, depth int) *Array {
-	if kind != miMATRIX {
+	switch {
+	case kind != miMATRIX:
 		d.damaged("an element of type %d stands where an array belongs", kind)
-	}
-	if depth > maxDepth {
-		d.beyond(maxDepth, "levels of nesting")
-	}
-	if size == 0 || d.err != nil {
+	case depth > maxDepth:
+		d.pastLimit(maxDepth, "levels of nesting")
+	case size == 0:
 		return d.empty
 	}
-	a := &d.scratch[depth]
-	if d.keeping() {
+	a, outerEnd := &d.scratch[depth], d.end
+	if d.pass == everything {
 		a = new(Array)
 	}
-	outer := d.end
 	d.end, d.next = d.pos+size, d.pos
 	d.header(a, depth)
 	nested := a.Class == Cell || a.Class == Struct
 	switch {
-	case d.err != nil, a.Class.skipped():
+	case a.Class.skipped():
 	case !nested && !a.Sparse:
 		d.dense(a, depth)
-	case d.pass == skim:
-		d.unseen += size
+	case d.pass == outerHeaders:
+		d.unread += size
 		d.count(size/8, 0)
 		if nested {
 			d.countCells(a)
 		}
 	case nested:
-		d.contents(a, depth)
+		d.cells(a, depth)
 	default:
 		d.sparse(a)
 	}
-	// Octave claims 4 bytes too many for a text such as ['ab'; 'cd'] and for
-	// what contains it, so those end where their last element does.
+	// Octave gives a size 4 bytes too large to a text such as ['ab'; 'cd'], and
+	// to each array around it. So these end where their last element does.
 	if a.Class == Char && d.end == d.next+4 {
 		d.excess += 4
 	} else if a.Class != Char && !nested {
 		d.next = padded(d.end)
 	}
-	d.end = outer
+	d.end = outerEnd
 	return a
 }
 
@@ -60,13 +58,11 @@ func (d *decoder) header(a *Array, depth int) {
 	flags := d.short()
 	if len(flags) != 8 {
 		d.damaged("an array's flags take %d bytes, not 8", len(flags))
-		return
 	}
 	word := d.order.Uint32(flags)
 	code := int(word & 0xff)
 	if code == 0 || code >= len(classes) {
 		d.damaged("there is no class %d", code)
-		return
 	}
 	*a = Array{Class: classes[code], Dims: a.Dims[:0], parts: a.parts[:0]}
 	if a.Class == sparse {
@@ -90,10 +86,11 @@ func (d *decoder) header(a *Array, depth int) {
 	if a.Class == Opaque || a.Class == Object {
 		a.ClassName = cString(d.short())
 	}
-	// Octave labels a sparse logical array as dense. Its row numbers, with
-	// more elements behind them, give it away.
-	if a.Class == Logical && classes[code] == Uint8 && !a.Complex && d.indexAhead() {
-		a.Sparse = true
+	// Octave labels a sparse logical array as dense. It can be told by its first
+	// element, which holds row numbers and is not the last.
+	if a.Class == Logical && classes[code] == Uint8 && !a.Complex && d.next < d.end {
+		kind, size, length := d.peekTag()
+		a.Sparse = kind == miINT32 && padded(d.pos+length+size) < d.end
 	}
 }
 
@@ -101,13 +98,11 @@ func (d *decoder) dims(a *Array) {
 	list := d.short()
 	if len(list) == 0 || len(list)%4 != 0 {
 		d.damaged("an array's dimensions take %d bytes", len(list))
-		return
 	}
 	for word := range slices.Chunk(list, 4) {
 		dim := d.order.Uint32(word)
 		if dim > math.MaxInt32 {
 			d.damaged("an array has the dimension %d", int32(dim))
-			return
 		}
 		a.Dims = append(a.Dims, int(dim))
 	}
@@ -135,27 +130,25 @@ func (d *decoder) dense(a *Array, depth int) {
 	n := a.Len()
 	total := int64(times(n, a.valueParts()))
 	d.count(total, 0)
-	if size := d.end - d.pos; size > 8*total+maxLabel {
+	if size := d.end - d.pos; size > 8*total+maxShort {
 		d.damaged("a %s claims %d bytes", a.Describe(), size)
 	}
-	if depth == 0 && d.pass != keep && a.Class != Char {
-		return
+	if depth == 0 && d.pass != everything && a.Class != Char {
+		return // the next variable is found without reading on
 	}
 	for range a.valueParts() {
 		kind, size := d.tag()
-		fits := size == int64(n)*int64(kind.width())
-		if a.Class == Char { // a character takes up to four bytes
-			fits = fits || size <= 4*int64(n)
-		}
-		if !fits && kind.width() > 0 {
-			d.damaged("%d numbers do not fill %s", size/int64(kind.width()), a.Shape())
+		width := int64(widths[kind])
+		fits := size == int64(n)*width || a.Class == Char && size <= 4*int64(n) // a character takes up to 4 bytes
+		if !fits && width > 0 {
+			d.damaged("%d numbers do not fill %s", size/width, a.Shape())
 		}
 		a.parts = append(a.parts, d.numbers(kind, size))
 	}
 }
 
-// countCells reads the field names of a struct, and returns how many arrays
-// follow them, or follow the name of a cell array.
+// countCells returns how many arrays a cell array or a struct holds. It reads
+// a struct's field names, which come before them.
 func (d *decoder) countCells(a *Array) int {
 	if a.Class == Cell {
 		d.count(0, int64(a.Len()))
@@ -172,17 +165,17 @@ func (d *decoder) countCells(a *Array) int {
 	}
 	fields := int(min(size/max(length, 1), maxCells+1))
 	d.count(0, int64(times(max(a.Len(), 1), fields)))
-	for len(a.Fields) < fields && d.keeping() {
+	for len(a.Fields) < fields && d.pass == everything {
 		a.Fields = append(a.Fields, cString(d.take(length)))
 	}
 	return times(a.Len(), fields)
 }
 
-// contents reads the arrays inside a cell array or a struct.
-func (d *decoder) contents(a *Array, depth int) {
-	for left := d.countCells(a); left > 0 && d.err == nil; left-- {
+// cells reads the arrays inside a cell array or a struct.
+func (d *decoder) cells(a *Array, depth int) {
+	for left := d.countCells(a); left > 0; left-- {
 		kind, size := d.tag()
-		if cell := d.array(kind, size, depth+1); d.keeping() {
+		if cell := d.array(kind, size, depth+1); d.pass == everything {
 			a.Cells = append(a.Cells, cell)
 		}
 	}

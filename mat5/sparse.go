@@ -19,13 +19,11 @@ func (a *Array) addSparse(dense []float64, rowStep, colStep int) {
 // sparse reads the elements that follow the name of a sparse array.
 func (d *decoder) sparse(a *Array) {
 	part := func(kind dataType, size int64) numbers {
-		d.count(size/int64(max(kind.width(), 1)), 0)
+		d.count(size/int64(max(widths[kind], 1)), 0)
 		return d.numbers(kind, size)
 	}
-	rows := part(d.tag())
-	starts := part(d.tag())
-	used := 0
-	if d.keeping() {
+	rows, starts, used := part(d.tag()), part(d.tag()), 0
+	if d.pass == everything {
 		used = d.checkIndices(a, &rows, &starts)
 	}
 	a.parts = append(a.parts, rows, starts)
@@ -43,26 +41,23 @@ func (d *decoder) sparse(a *Array) {
 	}
 }
 
-// checkIndices makes sure that every entry lies inside a, and returns how many
-// there are. The file may hold spare room after them.
+// checkIndices makes sure that every value lies inside a, and returns how many
+// there are. The lists in the file may be longer than that.
 func (d *decoder) checkIndices(a *Array, rows, starts *numbers) int {
 	if len(a.Dims) != 2 || starts.len <= a.Dims[1] || starts.at(0) != 0 {
 		d.damaged("a sparse array's column starts do not fit %s", a.Shape())
-		return 0
 	}
 	used := 0
 	for j := range a.Dims[1] + 1 {
 		start := starts.at(j)
 		if !(float64(used) <= start && start <= float64(rows.len)) {
 			d.damaged("a sparse array's column starts are out of order")
-			return 0
 		}
 		used = int(start)
 	}
 	for k := range used {
 		if row := rows.at(k); !(0 <= row && row < float64(a.Dims[0])) {
 			d.damaged("a sparse %s array has a value in row %.0f", a.Shape(), row+1)
-			return 0
 		}
 	}
 	return used

@@ -11,18 +11,17 @@ import (
 func NewText(s string) *Array {
 	runes := []rune(s)
 	if padding(s) == 0 {
-		return newArray(Char, miUTF16, min(len(runes), 1), len(runes), func(k int) uint64 { return uint64(runes[k]) })
+		return &Array{Class: Char, Dims: []int{min(len(runes), 1), len(runes)}, parts: []numbers{integers(miUTF16, runes)}}
 	}
-	// Beyond U+FFFF, UTF-8 is the only encoding that all programs read. Octave
-	// takes the length for a count of bytes, but SciPy and matio for a count
-	// of characters. Padding the text with zeros satisfies both.
-	s = string(runes)
-	filled := s + strings.Repeat("\x00", padding(s))
-	part := newNumbers(miUTF8, len(filled), func(k int) uint64 { return uint64(filled[k]) })
-	return &Array{Class: Char, Dims: []int{1, len(s)}, parts: []numbers{part}}
+	s = string(runes) // valid UTF-8
+	padded := s + strings.Repeat("\x00", padding(s))
+	return &Array{Class: Char, Dims: []int{1, len(s)}, parts: []numbers{integers(miUTF8, []byte(padded))}}
 }
 
-// padding returns how many zeros NewText adds to s.
+// padding returns how many zeros NewText adds to s. A text with a character
+// beyond U+FFFF is written as UTF-8, since no other encoding of it is read by
+// all programs. Octave then takes the length for a count of bytes, but SciPy
+// and matio for a count of characters. The zeros make up the difference.
 func padding(s string) int {
 	if !strings.ContainsFunc(s, func(r rune) bool { return r > 0xffff }) {
 		return 0
@@ -77,14 +76,14 @@ func (a *Array) rows() ([]string, error) {
 	for k := range units {
 		units[k] = rune(stored.at(k))
 	}
-	if a.Dims[0] == 1 {
-		if kind == miUTF8 {
-			return []string{unpadded(decode(kind, units))}, nil
-		}
+	if a.Dims[0] == 1 && kind == miUTF8 {
+		return []string{unpadded(decode(kind, units))}, nil
+	} else if a.Dims[0] == 1 {
 		return []string{decode(kind, units)}, nil
 	}
-	// The rows are interleaved, so it matters what the dimensions count: the
-	// stored units in Octave, characters in SciPy, UTF-16 units in MATLAB.
+	// The text runs column by column. To part it into rows, convert it to what
+	// the dimensions count: code units as stored (Octave), whole characters
+	// (SciPy), or UTF-16 code units (MATLAB).
 	if len(units) != a.Len() {
 		kind, units = miUTF32, []rune(decode(kind, units))
 	}
@@ -105,7 +104,7 @@ func (a *Array) rows() ([]string, error) {
 	return rows, nil
 }
 
-// decode returns the text that units of the given type spell.
+// decode returns the text that code units of the given type spell.
 func decode(kind dataType, units []rune) string {
 	switch kind {
 	case miUTF8, miINT8:

@@ -17,55 +17,64 @@ import (
 // variables always give the same bytes.
 func Write(w io.Writer, f File, compress bool) error {
 	identifier := regexp.MustCompile(`^[A-Za-z]\w{0,62}$`)
-	elements := make([]element, len(f))
-	for i, v := range f {
+	for _, v := range f {
 		if !identifier.MatchString(v.Name) {
 			return fmt.Errorf("%q is no name for a variable; use a letter and then up to 62 letters, digits or underscores", v.Name)
 		}
-		var err error
-		if elements[i], err = encode(v.Array, v.Name, 0); err != nil {
+		if _, err := measure(v.Array, v.Name, 0); err != nil {
 			return fmt.Errorf("variable %q %w", v.Name, err)
 		}
 	}
 	out := bufio.NewWriter(w) // keeps its first error for Flush
 	fmt.Fprintf(out, "%-*s", versionAt, "MATLAB 5.0 MAT-file, written by backprop")
-	out.Write(binary.LittleEndian.AppendUint16(nil, version5))
-	out.WriteString("IM")
-	for _, e := range elements {
-		if compress {
-			e = e.compressed()
+	out.Write(append(binary.LittleEndian.AppendUint16(nil, version5), "IM"...))
+	for _, v := range f {
+		if !compress {
+			writeArray(out, v.Array, v.Name)
+			continue
 		}
-		e.writeTo(out)
+		var packed bytes.Buffer // because its size must be written first
+		deflater := zlib.NewWriter(&packed)
+		writeArray(deflater, v.Array, v.Name)
+		deflater.Close()
+		writeTag(out, miCOMPRESSED, int64(packed.Len()))
+		packed.WriteTo(out)
 	}
 	return out.Flush()
 }
 
-// An element is ready to be written. It holds bytes or other elements.
-type element struct {
-	kind   dataType
-	size   int64
-	chunks [][]byte
-	inner  []element
-}
-
-func bytesElement(kind dataType, b []byte) element {
-	return element{kind: kind, size: int64(len(b)), chunks: [][]byte{b}}
-}
-
-// words returns the values as 32-bit integers.
-func words(values ...int) []byte {
-	var b []byte
-	for _, v := range values {
-		b = binary.LittleEndian.AppendUint32(b, uint32(v))
+// measure returns the size in bytes of a, which lies inside depth cells, or
+// the reason why it cannot be written.
+func measure(a *Array, name string, depth int) (size int64, err error) {
+	switch {
+	case a == nil || len(a.Dims) < 2 && a.Class != Opaque:
+		return 0, UnsupportedError("lacks a value or its dimensions")
+	case depth > maxDepth:
+		return 0, UnsupportedError(fmt.Sprintf("passes the limit of %d levels of nesting", maxDepth))
+	case a.Class == Cell && len(a.Cells) == a.Len():
+	case a.Class == Char && len(a.parts) == 1:
+	case a.Class.Numeric() && !a.Sparse && len(a.parts) == a.valueParts() && a.parts[0].len == a.Len():
+	default:
+		return 0, UnsupportedError(fmt.Sprintf("holds a %s; only dense numbers, texts and cells that fill their dimensions can be written", a.Describe()))
 	}
-	return b
+	for _, e := range elements(a, name) {
+		size += 8 + padded(e.size())
+	}
+	for _, cell := range a.Cells {
+		inner, err := measure(cell, "", depth+1)
+		if err != nil {
+			return 0, err
+		}
+		size += 8 + inner
+	}
+	if size > math.MaxInt32 {
+		return 0, UnsupportedError("passes the format's limit of 2 GiB; save it in parts")
+	}
+	return size, nil
 }
 
-// encode returns the element for a, which lies inside depth cells and structs.
-func encode(a *Array, name string, depth int) (element, error) {
-	if err := writable(a, depth); err != nil {
-		return element{}, err
-	}
+// elements returns all that is written of a apart from its cells.
+func elements(a *Array, name string) []numbers {
 	flags := slices.Index(classes[:], a.Class)
 	if a.Class == Logical {
 		flags = slices.Index(classes[:], Uint8) | logicalFlag
@@ -73,62 +82,25 @@ func encode(a *Array, name string, depth int) (element, error) {
 	if a.Complex {
 		flags |= complexFlag
 	}
-	e := element{kind: miMATRIX, inner: []element{
-		bytesElement(miUINT32, words(flags, 0)),
-		bytesElement(miINT32, words(a.Dims...)),
-		bytesElement(miINT8, []byte(name)),
-	}}
-	for _, part := range a.parts {
-		e.inner = append(e.inner, element{kind: part.kind, size: int64(part.len) * int64(part.kind.width()), chunks: part.chunks})
+	return append([]numbers{integers(miUINT32, []int{flags, 0}), integers(miINT32, a.Dims), integers(miINT8, []byte(name))}, a.parts...)
+}
+
+// writeArray writes an array that measure has accepted. It leaves errors to w.
+func writeArray(w io.Writer, a *Array, name string) {
+	size, _ := measure(a, name, 0)
+	writeTag(w, miMATRIX, size)
+	for _, e := range elements(a, name) {
+		writeTag(w, e.kind, e.size())
+		for _, chunk := range e.chunks {
+			w.Write(chunk)
+		}
+		w.Write(make([]byte, padded(e.size())-e.size()))
 	}
 	for _, cell := range a.Cells {
-		inner, err := encode(cell, "", depth+1)
-		if err != nil {
-			return element{}, err
-		}
-		e.inner = append(e.inner, inner)
-	}
-	for _, inner := range e.inner {
-		e.size += 8 + padded(inner.size)
-	}
-	if e.size > math.MaxInt32 {
-		return element{}, UnsupportedError("passes the format's limit of 2 GiB; save it in parts")
-	}
-	return e, nil
-}
-
-// writable returns an error unless Write can express a.
-func writable(a *Array, depth int) error {
-	switch {
-	case a == nil || len(a.Dims) < 2 && a.Class != Opaque:
-		return UnsupportedError("lacks a value or its dimensions")
-	case depth > maxDepth:
-		return UnsupportedError(fmt.Sprintf("passes the limit of %d levels of nesting", maxDepth))
-	case a.Class == Cell && len(a.Cells) == a.Len():
-	case a.Class == Char && len(a.parts) == 1:
-	case a.Class.Numeric() && !a.Sparse && len(a.parts) == a.valueParts() && a.parts[0].len == a.Len():
-	default:
-		return UnsupportedError(fmt.Sprintf("holds a %s; only dense numbers, texts and cells that fill their dimensions can be written", a.Describe()))
-	}
-	return nil
-}
-
-// writeTo leaves errors to w, which remembers them or has none.
-func (e element) writeTo(w io.Writer) {
-	w.Write(words(int(e.kind), int(e.size)))
-	for _, chunk := range e.chunks {
-		w.Write(chunk)
-	}
-	for _, inner := range e.inner {
-		inner.writeTo(w)
-		w.Write(make([]byte, padded(inner.size)-inner.size))
+		writeArray(w, cell, "")
 	}
 }
 
-func (e element) compressed() element {
-	var packed bytes.Buffer
-	deflater := zlib.NewWriter(&packed)
-	e.writeTo(deflater)
-	deflater.Close()
-	return bytesElement(miCOMPRESSED, packed.Bytes())
+func writeTag(w io.Writer, kind dataType, size int64) {
+	w.Write(binary.LittleEndian.AppendUint64(nil, uint64(size)<<32|uint64(kind)))
 }
