@@ -29,38 +29,37 @@ func normalise(ink matrix.Dense) matrix.Dense {
 	})
 }
 
-// resample returns A·m·Bᵀ. It gets A from weights, given the mean of each
-// row of m, and B likewise for the columns.
+// resample returns A·m·Bᵀ. The function weights makes A from the means of the
+// rows of m, and B from the means of its columns.
 func resample(m matrix.Dense, weights func(means []float64) matrix.Dense) matrix.Dense {
-	a, b := weights(transposed(m).ColMeans()), weights(m.ColMeans())
+	a, b := weights(m.T().ColMeans()), weights(m.ColMeans())
 	half, whole := matrix.New(a.Rows(), m.Cols()), matrix.New(a.Rows(), b.Rows())
 	half.Mul(a, m)
-	whole.Mul(half, transposed(b))
+	whole.Mul(half, b.T())
 	return whole
 }
 
-// cover returns how much of new pixel i the old pixel j covers, when the old
-// pixels are each scale wide and the first begins at start.
+// cover returns the matrix whose element (i, j) is how much of new pixel i the
+// old pixel j covers. Each old pixel is scale wide, and the first begins at start.
 func cover(newPixels, oldPixels int, start, scale float64) matrix.Dense {
-	shares := matrix.New(newPixels, oldPixels)
+	overlap := matrix.New(newPixels, oldPixels)
 	for i := range newPixels {
 		for j := range oldPixels {
 			left := start + scale*float64(j)
-			shares.Set(i, j, max(0, min(left+scale, float64(i+1))-max(left, float64(i))))
+			overlap.Set(i, j, max(0, min(left+scale, float64(i+1))-max(left, float64(i))))
 		}
 	}
-	return shares
+	return overlap
 }
 
 // thicken widens the strokes of a fine pen, which would fade away on shrinking.
 func thicken(ink matrix.Dense) matrix.Dense {
-	outline, _ := edges(bothWays(ink, func(line []float64) []float64 {
-		return slices.Concat([]float64{0}, line, []float64{0})
-	}))
-	width := 2 * sum(ink.Flat()) / outline // a long stroke has two sides
+	framed := bothWays(ink, func(line []float64) []float64 { return slices.Concat([]float64{0}, line, []float64{0}) })
+	outline, _ := edges(framed)
+	width := 2 * sum(ink.Flat()) / outline // area is width × length, and outline is 2 × length
 
-	// spread is a square pen, which on average draws 4/π times its side.
+	// Dilating by a square widens a stroke by 4/π times its side, on average over all slants.
 	missing := max(0, penWidth*float64(longer(bounds(ink)))-width)
 	side := 1 + int(math.Round(missing*math.Pi/4))
-	return bothWays(ink, func(line []float64) []float64 { return spread(line, side) })
+	return bothWays(ink, func(line []float64) []float64 { return dilate(line, side) })
 }

@@ -3,7 +3,7 @@
 //
 // Such a network has only seen bright strokes of one size and weight, in the
 // middle of a black square. So this package tells the ink from the paper
-// (paper.go), picks out the digit (marks.go), and redraws it as MNIST's
+// (paper.go), picks out the digit (components.go), and redraws it as MNIST's
 // makers did theirs (normalise.go).
 package picture
 
@@ -25,8 +25,8 @@ import (
 )
 
 const (
-	workSide  = 192 // a picture is reduced to at most this many cells a side
-	leastSide = 5   // a mark of fewer pixels a side is a speck
+	workSide  = 192 // a picture is reduced to at most this many pixels a side
+	leastSide = 5   // anything of fewer pixels a side is a speck
 )
 
 const pngSignature = "\x89PNG\r\n\x1a\n"
@@ -64,7 +64,7 @@ func Pattern(r io.ReadSeeker) ([]float64, error) {
 	small := resample(upright(grey, turn), func(masses []float64) matrix.Dense {
 		return cover(digits.Side, len(masses), 0, digits.Side/float64(len(masses)))
 	})
-	shades := transposed(small).Flat() // column by column
+	shades := small.T().Flat() // column by column
 
 	// The ink is the shade furthest from the mean.
 	mean, ink := sum(shades)/digits.Features, slices.Min(shades)
@@ -85,10 +85,6 @@ func Pattern(r io.ReadSeeker) ([]float64, error) {
 
 // decode returns the picture in a file, and its EXIF orientation.
 func decode(r io.ReadSeeker) (img image.Image, turn int, err error) {
-	rewound := func() io.Reader {
-		r.Seek(0, io.SeekStart)
-		return r
-	}
 	if _, err := r.Seek(0, io.SeekStart); err != nil {
 		return nil, 0, err
 	}
@@ -102,10 +98,12 @@ func decode(r io.ReadSeeker) (img image.Image, turn int, err error) {
 	case pixels > grid.MaxPixels:
 		return nil, 0, fmt.Errorf("a picture of %d×%d pixels is over the limit of %d; crop it or scale it down", config.Width, config.Height, grid.MaxPixels)
 	}
-	if img, _, err = image.Decode(rewound()); err != nil {
+	r.Seek(0, io.SeekStart)
+	if img, _, err = image.Decode(r); err != nil {
 		return nil, 0, explain(err)
 	}
-	return img, orientation(rewound(), format), nil
+	r.Seek(0, io.SeekStart)
+	return img, orientation(r, format), nil
 }
 
 func explain(err error) error {
@@ -123,17 +121,17 @@ func find(img image.Image, view image.Rectangle) (matrix.Dense, error) {
 		return matrix.Dense{}, errBlank
 	}
 	if cell > 1 && longer(box) < workSide/6 {
-		// The reduction has blurred so small a digit: look again, closer.
+		// The reduction has blurred so small a digit, so start again from the part around it.
 		around := box.Inset(-1 - longer(box)/2)
 		around = image.Rectangle{around.Min.Mul(cell), around.Max.Mul(cell)}
 		return find(img, around.Add(view.Min).Intersect(view))
 	}
-	return crop(ink, box), nil
+	return ink.RowRange(box.Min.Y, box.Max.Y).ColRange(box.Min.X, box.Max.X).Clone(), nil
 }
 
-// reduce averages view over squares of cell×cell pixels. Of red, green, blue
-// and opacity it returns the one with the most detail, from 0 to 1. That one
-// shows ink of any colour, on paper of any other or on none.
+// reduce averages view over squares of cell×cell pixels. It returns one channel,
+// from 0 to 1: whichever of red, green, blue and opacity has the sharpest edges.
+// So it finds ink of any colour, on paper of any other or on a clear background.
 func reduce(img image.Image, view image.Rectangle) (grey matrix.Dense, cell int) {
 	cell = (longer(view) + workSide - 1) / workSide
 	rows, cols := (view.Dy()+cell-1)/cell, (view.Dx()+cell-1)/cell
