@@ -66,7 +66,7 @@ func (d *decoder) skip(size int64) {
 
 // numbers reads the contents of the element whose tag was just read.
 func (d *decoder) numbers(kind dataType, size int64) numbers {
-	width := widths[kind]
+	width := kind.width()
 	if width == 0 || size%int64(width) != 0 {
 		d.damaged("%d bytes of type %d stand where numbers belong", size, kind)
 	}
@@ -101,11 +101,12 @@ func (d *decoder) pastLimit(limit int, what string) {
 // check fails on an error of the input or of zlib.
 func (d *decoder) check(err error) {
 	switch {
+	case err == nil:
 	case err == io.EOF, err == io.ErrUnexpectedEOF:
 		d.damaged("it is cut short")
-	case err == zlib.ErrHeader, err == zlib.ErrDictionary, err == zlib.ErrChecksum, err != nil && errors.As(err, new(flate.CorruptInputError)):
+	case err == zlib.ErrHeader, err == zlib.ErrDictionary, err == zlib.ErrChecksum, errors.As(err, new(flate.CorruptInputError)):
 		d.damaged("its compressed data is corrupt")
-	case err != nil:
+	default:
 		panic(failure{err})
 	}
 }

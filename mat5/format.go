@@ -37,12 +37,19 @@ const (
 	miUTF32      dataType = 18
 )
 
-// widths gives the bytes in one number of each type that holds numbers.
-var widths = map[dataType]int{
-	miINT8: 1, miUINT8: 1, miUTF8: 1,
-	miINT16: 2, miUINT16: 2, miUTF16: 2,
-	miINT32: 4, miUINT32: 4, miUTF32: 4, miSINGLE: 4,
-	miINT64: 8, miUINT64: 8, miDOUBLE: 8,
+// width returns the bytes in one number of type t, or 0 if t is no number.
+func (t dataType) width() int {
+	switch t {
+	case miINT8, miUINT8, miUTF8:
+		return 1
+	case miINT16, miUINT16, miUTF16:
+		return 2
+	case miINT32, miUINT32, miSINGLE, miUTF32:
+		return 4
+	case miINT64, miUINT64, miDOUBLE:
+		return 8
+	}
+	return 0
 }
 
 // padded rounds size up, because every element starts at a multiple of 8.

@@ -20,7 +20,7 @@ const chunkLen = 1 << 15 // numbers in every chunk but the last
 
 // newNumbers returns count numbers, the kth of which has the bits word(k).
 func newNumbers(kind dataType, count int, word func(k int) uint64) numbers {
-	width := widths[kind]
+	width := kind.width()
 	data := make([]byte, count*width+8) // each word is put whole, and the next covers its unused bytes
 	for k := range count {
 		binary.LittleEndian.PutUint64(data[k*width:], word(k))
@@ -33,7 +33,7 @@ func integers[T int | rune | byte](kind dataType, values []T) numbers {
 }
 
 // size returns the bytes that n takes in a file, without padding.
-func (n *numbers) size() int64 { return int64(n.len) * int64(widths[n.kind]) }
+func (n *numbers) size() int64 { return int64(n.len) * int64(n.kind.width()) }
 
 // at returns number k.
 func (n *numbers) at(k int) float64 {

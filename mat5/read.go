@@ -60,7 +60,7 @@ type decoder struct {
 	name           string // of the current variable
 	start          int64  // its offset in source
 	pos, next, end int64  // offsets within it: the next byte, the next tag, the current array's end
-	excess         int64  // bytes that its size counts but that are not there
+	oversized      bool   // its size is too large, as Octave writes it around a small text
 }
 
 // read makes one pass through the file. Only the last returns the variables.
@@ -92,8 +92,8 @@ func (d *decoder) read(p pass) (file File, err error) {
 				file = append(file, Var{d.name, a})
 			}
 		}
-		if kind != miCOMPRESSED {
-			offset -= d.excess
+		if d.oversized && kind != miCOMPRESSED {
+			offset = d.start + d.next
 		}
 		if offset > fileSize {
 			d.damaged("it is cut short by %d bytes", offset-fileSize)
@@ -108,7 +108,7 @@ func (d *decoder) seek(offset int64) {
 	d.check(err)
 	d.file.Reset(d.source)
 	d.in, d.name, d.start = d.file, "", offset
-	d.pos, d.next, d.end, d.excess = 0, 0, math.MaxInt64, 0
+	d.pos, d.next, d.end, d.oversized = 0, 0, math.MaxInt64, false
 }
 
 // variable reads the element whose tag was just read.

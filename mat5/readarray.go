@@ -42,7 +42,7 @@ func (d *decoder) array(kind dataType, size int64, depth int) *Array {
 	// Octave gives a size 4 bytes too large to a text such as ['ab'; 'cd'], and
 	// to each array around it. So these end where their last element does.
 	if a.Class == Char && d.end == d.next+4 {
-		d.excess += 4
+		d.oversized = true
 	} else if a.Class != Char && !nested {
 		d.next = padded(d.end)
 	}
@@ -138,7 +138,7 @@ func (d *decoder) dense(a *Array, depth int) {
 	}
 	for range a.valueParts() {
 		kind, size := d.tag()
-		width := int64(widths[kind])
+		width := int64(kind.width())
 		fits := size == int64(n)*width || a.Class == Char && size <= 4*int64(n) // a character takes up to 4 bytes
 		if !fits && width > 0 {
 			d.damaged("%d numbers do not fill %s", size/width, a.Shape())

@@ -19,7 +19,7 @@ func (a *Array) addSparse(dense []float64, rowStep, colStep int) {
 // sparse reads the elements that follow the name of a sparse array.
 func (d *decoder) sparse(a *Array) {
 	part := func(kind dataType, size int64) numbers {
-		d.count(size/int64(max(widths[kind], 1)), 0)
+		d.count(size/int64(max(kind.width(), 1)), 0)
 		return d.numbers(kind, size)
 	}
 	rows, starts, used := part(d.tag()), part(d.tag()), 0

@@ -57,8 +57,9 @@ func measure(a *Array, name string, depth int) (size int64, err error) {
 	default:
 		return 0, UnsupportedError(fmt.Sprintf("holds a %s; only dense numbers, texts and cells that fill their dimensions can be written", a.Describe()))
 	}
-	for _, e := range elements(a, name) {
-		size += 8 + padded(e.size())
+	size = 16 + 8 + padded(4*int64(len(a.Dims))) + 8 + padded(int64(len(name))) // flags, dimensions, name
+	for _, part := range a.parts {
+		size += 8 + padded(part.size())
 	}
 	for _, cell := range a.Cells {
 		inner, err := measure(cell, "", depth+1)
@@ -73,8 +74,8 @@ func measure(a *Array, name string, depth int) (size int64, err error) {
 	return size, nil
 }
 
-// elements returns all that is written of a apart from its cells.
-func elements(a *Array, name string) []numbers {
+// writeArray writes an array that measure has accepted. It leaves errors to w.
+func writeArray(w io.Writer, a *Array, name string) {
 	flags := slices.Index(classes[:], a.Class)
 	if a.Class == Logical {
 		flags = slices.Index(classes[:], Uint8) | logicalFlag
@@ -82,14 +83,10 @@ func elements(a *Array, name string) []numbers {
 	if a.Complex {
 		flags |= complexFlag
 	}
-	return append([]numbers{integers(miUINT32, []int{flags, 0}), integers(miINT32, a.Dims), integers(miINT8, []byte(name))}, a.parts...)
-}
-
-// writeArray writes an array that measure has accepted. It leaves errors to w.
-func writeArray(w io.Writer, a *Array, name string) {
 	size, _ := measure(a, name, 0)
 	writeTag(w, miMATRIX, size)
-	for _, e := range elements(a, name) {
+	header := []numbers{integers(miUINT32, []int{flags, 0}), integers(miINT32, a.Dims), integers(miINT8, []byte(name))}
+	for _, e := range append(header, a.parts...) {
 		writeTag(w, e.kind, e.size())
 		for _, chunk := range e.chunks {
 			w.Write(chunk)
