@@ -45,11 +45,11 @@ func printVars(table io.Writer, prefix string, file mat5.File) {
 	}
 }
 
-// preview returns a line's worth of the numbers or texts in a, or "-".
+// preview returns as many of the numbers or texts in a as fit on a line, or "-".
 func preview(a *mat5.Array) string {
 	const width = 48
 	values := a.First(infoValues + 1)
-	texts, _ := a.Strings() // other classes have none
+	texts, _ := a.Strings() // the error only says that a holds no text
 	for _, text := range texts[:min(len(texts), infoValues+1)] {
 		values = append(values, fmt.Sprintf("%.*q", width, text))
 		if len([]rune(text)) > width {
@@ -109,8 +109,8 @@ func jsonNumber(number string) json.RawMessage {
 	return json.RawMessage(number)
 }
 
-// sumSkippingNaN keeps what each addition rounds away, and adds it at the end
-// (Neumaier's summation), so that large numbers do not swallow small ones.
+// sumSkippingNaN uses Neumaier's summation: it collects the rounding error of
+// each addition and adds it at the end. So 1e17 + 1 − 1e17 gives 1, not 0.
 func sumSkippingNaN(a *mat5.Array) float64 {
 	sum, lost := 0.0, 0.0
 	for x := range a.Stored() {

@@ -1,8 +1,9 @@
 // Package grid draws the rows of a matrix as a grid of small grey pictures.
 //
 // An example's features are its pixels, and a hidden unit has one weight for
-// each pixel, so both can be looked at. A unit's picture shows what it looks
-// for: ink on its light parts excites it, and ink on its dark parts calms it.
+// each pixel, so both can be looked at. A unit's picture shows what it responds
+// to: ink on the light parts raises its activation, and ink on the dark parts
+// lowers it.
 package grid
 
 import (
@@ -15,7 +16,7 @@ import (
 	"github.com/backprop-go/backprop/matrix"
 )
 
-// MaxPixels is the size of the largest picture.
+// MaxPixels is the most pixels that a picture may have.
 const MaxPixels = 1 << 26
 
 // Layout is the shape of a grid.
@@ -48,7 +49,7 @@ func Draw(tiles matrix.Dense, layout Layout) (*image.Gray, error) {
 		for _, v := range tiles.Row(t) {
 			largest = max(largest, math.Abs(v))
 		}
-		if !(largest < math.Inf(1)) {
+		if !matrix.Finite(largest) {
 			return nil, fmt.Errorf("tile %d holds NaN or Inf, which has no shade", t+1)
 		}
 		if largest == 0 {

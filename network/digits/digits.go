@@ -8,7 +8,7 @@
 // gives the course's X without the course's file.
 //
 // The course counts from 1 and so gives the digit 0 the label 10. A class is
-// a label less one: classes 0 to 8 are the digits 1 to 9, and class 9 is 0.
+// the label minus one: classes 0 to 8 are the digits 1 to 9, and class 9 is 0.
 package digits
 
 import (
@@ -41,7 +41,7 @@ func Training() (x matrix.Dense, classes []int) { return load("train", 5000) }
 // Test returns MNIST's 10,000 test examples, one a row, and their classes.
 func Test() (x matrix.Dense, classes []int) { return load("t10k", 10000) }
 
-// Sample returns the first 200 test examples, in a fiftieth of the time.
+// Sample returns the first 200 test examples. It is about 50 times as quick as Test.
 func Sample() (x matrix.Dense, classes []int) { return load("t10k", 200) }
 
 // Weights returns Θ⁽¹⁾ (25×401) and Θ⁽²⁾ (10×26), which this project trained on

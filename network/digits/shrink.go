@@ -22,18 +22,17 @@ type shrinker struct {
 
 func newShrinker() shrinker {
 	const scale = float64(Side) / RawSide
-	a, aT := matrix.New(Side, RawSide), matrix.New(RawSide, Side)
+	a := matrix.New(Side, RawSide)
 	for i := range Side {
 		centre, sum := (float64(i)+0.5)/scale-0.5, 0.0
 		for j := int(centre) - 4; j <= int(centre)+4; j++ {
 			weight := cubic(scale * (centre - float64(j)))
-			a.Row(i)[min(max(j, 0), RawSide-1)] += weight // the edge pixels go on for ever
+			a.Row(i)[min(max(j, 0), RawSide-1)] += weight // a pixel beyond the edge repeats the one at the edge
 			sum += weight
 		}
 		a.RowRange(i, i+1).Scale(1 / sum)
 	}
-	aT.Transpose(a)
-	return shrinker{a, aT, matrix.New(Side, RawSide), matrix.New(Side, Side)}
+	return shrinker{a, a.T(), matrix.New(Side, RawSide), matrix.New(Side, Side)}
 }
 
 func (s shrinker) shrink(features []float64, image matrix.Dense) {

@@ -13,7 +13,7 @@ import (
 	"syscall"
 )
 
-// Env is a command's view of its surroundings. Tests make their own.
+// Env is what a command runs in: a context and two streams. Tests make their own.
 type Env struct {
 	Context  context.Context
 	Stdout   io.Writer // results
@@ -69,9 +69,9 @@ func Run(env Env, name string, command Command, args []string) int {
 	return 1
 }
 
-// watchedWriter remembers a failed write, so that results lost to a full
-// disk fail the command without a check after every print. A closed pipe is no
-// failure: its reader wants no more, and the command goes on to save its files.
+// watchedWriter remembers a failed write. So a full disk makes a command fail,
+// though it does not check each print. A closed pipe is no failure: the reader
+// wants no more, and the command goes on to save its files.
 type watchedWriter struct {
 	w   io.Writer
 	err error
@@ -87,5 +87,5 @@ func (w *watchedWriter) Write(p []byte) (int, error) {
 	return n, err
 }
 
-// Remark prints one line on standard error. It may quote users' text.
+// Remark prints one line on standard error, made Safe so that it may quote users' text.
 func (env Env) Remark(line string) { fmt.Fprintln(env.Stderr, Safe(line)) }

@@ -24,7 +24,7 @@ func NewFlags(name, operands, about string) Flags {
 }
 
 // Operands parses args, in which flags may stand anywhere before "--", and
-// returns the rest: at least least of them, and at most most.
+// returns the other arguments. Their number must lie between least and most.
 // For -h it prints the help and returns flag.ErrHelp.
 func (f Flags) Operands(env Env, args []string, least, most int) ([]string, error) {
 	usage := strings.TrimSpace(f.Name()+" "+f.operands) + " [flags]"

@@ -10,13 +10,13 @@ import (
 type Progress struct {
 	env   Env
 	total int
-	lines int       // plain lines that have fallen due
+	lines int       // the number of the next plain line
 	drawn time.Time // when the terminal's line was last drawn
 	width int       // of that line
 }
 
 const (
-	plainLines = 5 // after the first
+	plainLines = 5 // besides the one at the start
 	redrawTime = 50 * time.Millisecond
 )
 

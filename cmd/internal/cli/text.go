@@ -8,14 +8,14 @@ import (
 	"unicode"
 )
 
-// Safe spells out the characters of s that would steer a terminal or
-// reorder the line: an escape code becomes \x1b, a line break \n.
+// Safe escapes the characters of s that would control a terminal or change the
+// direction of the text: an escape code becomes \x1b, and a line break \n.
 func Safe(s string) string {
 	return escape(s, func(r rune) string { return strings.Trim(strconv.QuoteRuneToASCII(r), "'") })
 }
 
-// SafeJSON does the same for compact JSON, in which package json leaves some, such
-// as U+009B. The result decodes to the same value.
+// SafeJSON is Safe for JSON on one line. Package json leaves some control
+// characters unescaped, such as U+009B. The result decodes to the same value.
 func SafeJSON(s string) string {
 	return escape(s, func(r rune) string { return fmt.Sprintf(`\u%04x`, r) })
 }
