@@ -107,14 +107,17 @@ func TestTheWorkedExample(t *testing.T) {
 	net.Backward(p, y)
 	j0, bigDelta := net.Backprop(matrix.FromRows(x), matrix.FromRows(y), 0)
 	j, grad := net.Backprop(matrix.FromRows(x), matrix.FromRows(y), 0.1)
+	net.Descend(grad, 0.5)
 	values := map[string][]float64{
 		"z⁽²⁾": p.Z[1], "a⁽²⁾": p.A[1], "z⁽³⁾": p.Z[2], "h": p.A[2], "J₀": {j0}, "J": {j},
 		"δ⁽³⁾": p.Delta[2], "δ⁽²⁾": p.Delta[1],
 		"g′(z⁽²⁾)": {network.SigmoidGradient(p.Z[1][0]), network.SigmoidGradient(p.Z[1][1])},
 		"Δ⁽¹⁾":     bigDelta[:6], "Δ⁽²⁾": bigDelta[6:], "∂J/∂Θ⁽¹⁾": grad[:6], "∂J/∂Θ⁽²⁾": grad[6:],
+		"new Θ⁽¹⁾": net.Weights[:6], "new Θ⁽²⁾": net.Weights[6:],
+		"new h": net.Forward(x).A[2], "new J": {net.Cost(matrix.FromRows(x), matrix.FromRows(y), 0.1)},
 	}
 
-	rows := regexp.MustCompile(`(?m)^\| \d+ \| (\S+) \| (.*) \| (.*) \|$`).FindAllStringSubmatch(read(t, "equations.md"), -1)
+	rows := regexp.MustCompile(`(?m)^\| \d+ \| (.*) \| (.*) \| (.*) \|$`).FindAllStringSubmatch(read(t, "equations.md"), -1)
 	if len(rows) != len(values) {
 		t.Errorf("the page has %d steps, want %d", len(rows), len(values))
 	}

@@ -1,9 +1,9 @@
 // Package gradcheck tests a gradient against the function that it comes from.
 //
-// A wrong gradient often still leads downhill, so training hides the mistake.
-// But a derivative is only the slope between two nearby points: nudge one
-// input each way, and see how the function moves. That is far too slow to
-// train with, and almost impossible to get wrong.
+// A wrong gradient often still leads downhill, so training can hide a mistake.
+// But a derivative is very nearly the slope between two nearby points. So we
+// can nudge one input each way, and see how much the function changes. That is
+// far too slow to train with, but it is hard to get wrong.
 //
 // Numbers in parentheses refer to docs/equations.md.
 package gradcheck
@@ -14,19 +14,19 @@ import (
 	"slices"
 )
 
-const epsilon = 1e-4
+const epsilon = 1e-4 // ε in (13), the size of the nudge
 
 // Tolerance is the largest relative error that passes. A right gradient gives
 // about 10⁻¹⁰ to 10⁻⁸, and a wrong formula rarely less than 10⁻⁴.
 //
-// Check at random weights, with features near 1. At a minimum the gradient is
-// nearly 0, and large features bend the function sharply: either way, even a
-// right gradient has a large relative error.
+// Check at random weights, with features of about size 1. Even a right gradient
+// has a large relative error at a minimum, where it is nearly 0, or with large
+// features, which make the function curve sharply.
 const Tolerance = 1e-7
 
-// Numerical estimates the gradient of f at theta. f gets a copy of theta, which
-// it may copy into a network, even if theta is that network's own weights.
-// On return, theta is as it was.
+// Numerical estimates the gradient of f at theta. It calls f with nudged copies
+// of theta. f may write its argument over theta, as happens when theta is a
+// network's own weights: Numerical puts the original values back at the end.
 func Numerical(f func(theta []float64) float64, theta []float64) []float64 {
 	grad := make([]float64, len(theta))
 	nudged := slices.Clone(theta)
@@ -47,10 +47,10 @@ func Numerical(f func(theta []float64) float64, theta []float64) []float64 {
 // Result says how far apart two gradients a and b are.
 type Result struct {
 	Error float64 // ‖a − b‖ / ‖a + b‖; NaN if either holds a NaN or an Inf
-	Worst int     // the component in which they differ most
+	Worst int     // the index at which they differ most
 }
 
-// OK reports whether the error is within Tolerance. NaN is not.
+// OK reports whether the error is within Tolerance. An error of NaN fails.
 func (r Result) OK() bool { return r.Error <= Tolerance }
 
 // Compare measures the difference between two gradients.

@@ -211,9 +211,7 @@ func Score(z []float64, class int) float64 {
 // newPass returns a Pass with x as the input layer, and zeros in all the others.
 func (n *Network) newPass(x []float64) Pass {
 	must(n.checkSizes())
-	if len(x) != n.Sizes[0] {
-		panic(fmt.Sprintf("network: %d features for layers %v", len(x), n.Sizes))
-	}
+	n.mustHaveLength(x, n.Sizes[0], "features")
 	zeros := func() [][]float64 {
 		layers := make([][]float64, len(n.Sizes))
 		for l := 1; l < len(layers); l++ {
@@ -257,18 +255,19 @@ func (n *Network) checkExamples(x, y matrix.Dense) error {
 	return nil
 }
 
-func (n *Network) mustFit(x, y matrix.Dense) { must(n.checkExamples(x, y)) }
+// These panic if a shape does not fit the network.
 
-func (n *Network) mustFitTarget(y []float64) {
-	if len(y) != n.outputs() {
-		panic(fmt.Sprintf("network: %d targets for layers %v", len(y), n.Sizes))
-	}
-}
+func (n *Network) mustFit(x, y matrix.Dense) { must(n.checkExamples(x, y)) }
+func (n *Network) mustFitTarget(y []float64) { n.mustHaveLength(y, n.outputs(), "targets") }
 
 func (n *Network) mustFitWeights(flat []float64) {
 	must(n.checkSizes())
-	if len(flat) != len(n.Weights) {
-		panic(fmt.Sprintf("network: %d numbers for %d weights", len(flat), len(n.Weights)))
+	n.mustHaveLength(flat, len(n.Weights), "numbers")
+}
+
+func (n *Network) mustHaveLength(values []float64, want int, what string) {
+	if len(values) != want {
+		panic(fmt.Sprintf("network: %d %s for layers %v, which need %d", len(values), what, n.Sizes, want))
 	}
 }
 

@@ -155,7 +155,7 @@ func TestShapesThatDisagreePanicWithTheReason(t *testing.T) {
 	}
 	panics("Forward", func() { net.Forward(y.Row(0)) }, "3 features for layers [4 5 3]")
 	panics("Backward", func() { net.Backward(p, x.Row(0)) }, "4 targets for layers [4 5 3]")
-	panics("Descend", func() { net.Descend(grad[1:], 1) }, "42 numbers for 43 weights")
+	panics("Descend", func() { net.Descend(grad[1:], 1) }, "42 numbers for layers [4 5 3], which need 43")
 
 	calls := map[string]func(){
 		"Theta":      func() { net.Theta() },

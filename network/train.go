@@ -23,10 +23,9 @@ const (
 	Descent                 // gradient descent (21), at the fixed Options.Rate
 )
 
-// RateTooLarge is the result's Stop when a step of Descent raised the cost, or
-// made it infinite or NaN. It takes the place of cg.IterationLimit: Descent
-// goes on after a rise for as long as the cost is finite, because the cost may
-// fall again. Only when there is no limit does the first rise end the run.
+// RateTooLarge is the result's Stop when a step of Descent raised the cost. The
+// cost may fall again, so Descent still runs to Options.Iterations. It stops at
+// once only if there is no such limit, or if the cost is infinite or NaN.
 const RateTooLarge cg.Stop = "rate too large"
 
 // ErrSaturated is wrapped by the error that Train returns for very large
@@ -103,7 +102,7 @@ func (n *Network) descent(ctx context.Context, objective cg.Func, opt Options) c
 		switch {
 		case opt.TargetCost != 0 && best.Cost <= opt.TargetCost:
 			return cg.Result{State: best, Stop: cg.TargetReached}
-		case cg.Flat(grad) && cost == best.Cost: // a wild step can land on flat ground too, but higher up
+		case cg.Flat(grad) && cost == best.Cost: // flat ground above the best cost is no minimum
 			return cg.Result{State: best, Stop: cg.Converged}
 		case ctx.Err() != nil:
 			return cg.Result{State: best, Stop: cg.Cancelled}
@@ -164,8 +163,8 @@ func (n *Network) untrained() bool {
 // saturated reports whether most sums z of the first hidden layer are huge. It
 // looks at no more than 16 examples, evenly spaced through x.
 func (n *Network) saturated(x matrix.Dense) bool {
-	// The sigmoid is flat long before this, but the few units that start near
-	// 0 can still learn. Pixels of 0..255 give a typical |z| of 100, and train.
+	// The sigmoid is flat long before 400, but the few sums that fall near 0 are
+	// enough to learn from: pixels of 0..255 give a |z| of about 100, and work.
 	const huge = 400
 	count, all := 0, 0
 	for i := 0; i < x.Rows(); i += 1 + x.Rows()/16 {
