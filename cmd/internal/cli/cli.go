@@ -35,7 +35,9 @@ func Usage(message string) error { return usageError{errors.New(message)} }
 
 // Main runs a program and exits.
 func Main(name string, command Command) {
-	handleSignals()
+	if hasSignals {
+		handleSignals()
+	}
 	info, err := os.Stderr.Stat()
 	terminal := err == nil && info.Mode()&os.ModeCharDevice != 0
 	os.Exit(Run(Env{context.Background(), os.Stdout, os.Stderr, terminal}, name, command, os.Args[1:]))

@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"os/signal"
+	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -11,13 +12,18 @@ import (
 	"time"
 )
 
-// Package syscall lacks these two names under WebAssembly.
-const sighup, sigpipe = syscall.Signal(1), syscall.Signal(13)
+// WebAssembly has no signals: syscall lacks these two names, and signal.Ignored panics.
+const (
+	hasSignals      = runtime.GOARCH != "wasm"
+	sighup, sigpipe = syscall.Signal(1), syscall.Signal(13)
+)
 
 var (
 	// endings are the signals that end a program, apart from any that it was
 	// told to ignore, as by nohup.
-	endings = slices.DeleteFunc([]os.Signal{os.Interrupt, syscall.SIGTERM, sighup}, signal.Ignored)
+	endings = slices.DeleteFunc([]os.Signal{os.Interrupt, syscall.SIGTERM, sighup}, func(s os.Signal) bool {
+		return hasSignals && signal.Ignored(s)
+	})
 
 	writing       sync.Mutex   // held while a temporary file exists
 	interruptible atomic.Int32 // counts the jobs that a signal cancels
