@@ -44,6 +44,7 @@ func TestImportsPointOneWay(t *testing.T) {
 		"cg":             {},
 		"gradcheck":      {},
 		"network":        {"matrix", "cg"},
+		"network/model":  {"matrix", "mat5", "cg", "network"},
 		"network/digits": {"matrix", "mat5"},
 	}
 	outsideWorld := []string{"os", "syscall", "log", "flag", "net", "unsafe"}

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 
 	"github.com/backprop-go/backprop/cmd/internal/cli"
-	"github.com/backprop-go/backprop/cmd/internal/model"
+	"github.com/backprop-go/backprop/cmd/internal/dataset"
 	"github.com/backprop-go/backprop/mat5"
 	"github.com/backprop-go/backprop/matrix"
 	"github.com/backprop-go/backprop/network/digits"
@@ -25,23 +25,20 @@ code. A file that is there already is replaced only by an exact copy.`)
 	if *folder == "" {
 		return cli.Usage("name the folder to write in, as in -o digits")
 	}
-	trained, err := model.Digits()
-	if err != nil {
-		return err
-	}
 	files := []struct {
 		path, about string
 		write       func(io.Writer) error
 	}{
 		{filepath.Join(*folder, "PRML_NN_data.mat"), "X and y, the course's 5000 digits", examplesWriter(digits.Training)},
 		{filepath.Join(*folder, "digits_test.mat"), "X and y, MNIST's 10,000 test digits", examplesWriter(digits.Test)},
-		{filepath.Join(*folder, "digits_model.mat"), "a 400-25-10 network trained on the 5000", trained.Write},
+		{filepath.Join(*folder, "digits_model.mat"), "a 400-25-10 network trained on the 5000", dataset.DigitsModel().Write},
 	}
 	if err := os.MkdirAll(*folder, 0o777); err != nil {
 		return fmt.Errorf("%w; give -o another folder", err)
 	}
 	outputs := make([]*cli.Output, len(files))
 	for i, file := range files {
+		var err error
 		if outputs[i], err = cli.NewOutput(file.path, copyOf(file.write)); err != nil {
 			return err
 		}

@@ -1,27 +1,29 @@
 package main
 
 import (
+	"bufio"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"math"
-	"text/tabwriter"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/backprop-go/backprop/cmd/internal/cli"
 	"github.com/backprop-go/backprop/cmd/internal/dataset"
-	"github.com/backprop-go/backprop/cmd/internal/model"
+	"github.com/backprop-go/backprop/matrix"
 	"github.com/backprop-go/backprop/network"
+	"github.com/backprop-go/backprop/network/model"
 )
 
 // mostConfused is the most classes that eval makes a confusion matrix for.
 const mostConfused = 1 << 12
 
-var errOverflow = errors.New("the network's sums overflow; the features or the weights are far too large")
-
 func runEval(env cli.Env, args []string) error {
-	flags := cli.NewFlags("backprop eval", "MODEL [DATA]", `Print a model's cost, accuracy and confusion matrix on a MAT or CSV file with
-labels, or on the built-in digits.`)
+	flags := cli.NewFlags("backprop eval", "MODEL [DATA]", `Print a model's cost, accuracy and confusion matrix on a file with labels, or
+on the built-in digits.`)
 	options, lambda := dataset.Options{Remark: env.Remark}, 0.0
 	options.AddFlags(flags.FlagSet)
 	flags.Func("lambda", "weight `λ` of the penalty in the cost (default 0)", nonNegative(&lambda))
@@ -30,47 +32,54 @@ labels, or on the built-in digits.`)
 	if err != nil {
 		return err
 	}
-	m, err := model.Load(files[0])
+	m, err := dataset.LoadModel(files[0])
 	if err != nil {
 		return err
 	}
 	if len(m.Labels) > mostConfused {
 		return fmt.Errorf("%s: %d classes pass the limit of %d in a confusion matrix; use predict", files[0], len(m.Labels), mostConfused)
 	}
-	options.Like = &m.Layout
+	options.Model = m
 	data, err := dataset.LoadOrDigits(files[1:], options)
 	if err != nil {
 		return err
 	}
-	if lambda > 0 && m.Deviations != nil {
-		env.Remark("the penalty is on the saved weights, and train's was on the standardised ones, so the costs differ")
+	predicted, cost, err := m.Evaluate(data.X, data.Classes)
+	if err != nil {
+		return err
+	}
+	net := m.Network()
+	if lambda > 0 {
+		if cost += net.Penalty(len(predicted), lambda); !matrix.Finite(cost) {
+			return errors.New("the penalty overflows; leave out -lambda")
+		}
+		if m.Scale.Changes() {
+			env.Remark("the penalty is on the saved weights, and train's was on those for the scaled features, so the costs differ")
+		}
 	}
 
-	predicted := m.Predict(data.X)
 	report := evalReport{
-		Examples:  data.X.Rows(),
-		Cost:      m.Cost(data.X, m.Targets(data.Classes), lambda),
+		Examples:  len(predicted),
+		Cost:      cost,
 		Accuracy:  network.Accuracy(predicted, data.Classes),
-		Confusion: make([][]int, len(m.Labels)),
+		Confusion: confusion(predicted, data.Classes, len(m.Labels)),
 	}
-	if !(report.Cost < math.Inf(1)) {
-		return errOverflow
+	if !*asJSON {
+		fmt.Fprintf(env.Stdout, "examples  %d\n", report.Examples)
+		fmt.Fprintf(env.Stdout, "cost      %.6f (%s, λ = %v)\n", cost, model.Costs[net.Loss], lambda)
+		fmt.Fprintf(env.Stdout, "accuracy  %.2f%%\n", 100*report.Accuracy)
+		fmt.Fprint(env.Stdout, "\nEach row is a true label, and each column a prediction.\n")
+		return printConfusion(env.Stdout, report.Confusion, m.Labels)
 	}
-	numeric := m.Numbers() != nil
-	for k, label := range m.Labels {
+	numeric := model.Numbers(m.Labels) != nil
+	for _, label := range m.Labels {
 		text := []byte(label)
 		if !numeric {
 			text, _ = json.Marshal(label) // a string cannot fail
 		}
-		report.Labels, report.Confusion[k] = append(report.Labels, text), make([]int, len(m.Labels))
+		report.Labels = append(report.Labels, text)
 	}
-	for i, class := range data.Classes {
-		report.Confusion[class][predicted[i]]++
-	}
-	if *asJSON {
-		return printJSON(env.Stdout, report)
-	}
-	return report.print(env.Stdout, m, lambda)
+	return printJSON(env.Stdout, report)
 }
 
 type evalReport struct {
@@ -81,22 +90,50 @@ type evalReport struct {
 	Confusion [][]int           `json:"confusion"` // [true class][predicted class]
 }
 
-func (r evalReport) print(w io.Writer, m *model.Model, lambda float64) error {
-	fmt.Fprintf(w, "examples  %d\n", r.Examples)
-	fmt.Fprintf(w, "cost      %.6f (%s, λ = %v)\n", r.Cost, model.Costs[m.Loss], lambda)
-	fmt.Fprintf(w, "accuracy  %.2f%%\n", 100*r.Accuracy)
-	fmt.Fprint(w, "\nEach row is a true label, and each column a prediction.\n")
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', tabwriter.AlignRight)
-	for _, label := range m.Labels {
-		fmt.Fprint(table, "\t", cli.Safe(label))
+// confusion counts the examples of each true class, by row, that got each prediction, by column.
+func confusion(predicted, actual []int, classes int) [][]int {
+	counts := make([][]int, classes)
+	for k := range counts {
+		counts[k] = make([]int, classes)
 	}
-	fmt.Fprintln(table, "\t")
-	for k, counts := range r.Confusion {
-		fmt.Fprint(table, cli.Safe(m.Labels[k]))
-		for _, count := range counts {
-			fmt.Fprint(table, "\t", count)
+	for i, class := range actual {
+		counts[class][predicted[i]]++
+	}
+	return counts
+}
+
+// printConfusion prints the counts in right-aligned columns, one row at a time.
+func printConfusion(w io.Writer, counts [][]int, labels []string) error {
+	names, widths, widest := make([]string, len(labels)), make([]int, len(labels)), 0
+	for k, label := range labels {
+		names[k] = cli.Safe(label)
+		widths[k] = utf8.RuneCountInString(names[k])
+		widest = max(widest, widths[k])
+	}
+	for _, row := range counts {
+		for k, count := range row {
+			if count > 9 {
+				widths[k] = max(widths[k], len(strconv.Itoa(count)))
+			}
 		}
-		fmt.Fprintln(table, "\t")
 	}
-	return table.Flush()
+	out := bufio.NewWriterSize(w, 1<<16)
+	blanks := strings.Repeat(" ", 2+max(widest, slices.Max(widths)))
+	cell := func(text string, width int) {
+		out.WriteString(blanks[:2+width-utf8.RuneCountInString(text)])
+		out.WriteString(text)
+	}
+	cell("", widest)
+	for k, name := range names {
+		cell(name, widths[k])
+	}
+	for i, row := range counts {
+		out.WriteByte('\n')
+		cell(names[i], widest)
+		for k, count := range row {
+			cell(strconv.Itoa(count), widths[k])
+		}
+	}
+	out.WriteByte('\n')
+	return out.Flush()
 }

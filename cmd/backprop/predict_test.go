@@ -1,39 +1,42 @@
 package main
 
 import (
+	"bytes"
+	"errors"
 	"io"
 	"math"
 	"os"
 	"strings"
 	"testing"
 
-	"github.com/backprop-go/backprop/cmd/internal/cli"
 	"github.com/backprop-go/backprop/cmd/internal/dataset"
-	"github.com/backprop-go/backprop/cmd/internal/model"
 	"github.com/backprop-go/backprop/matrix"
 	"github.com/backprop-go/backprop/network"
+	"github.com/backprop-go/backprop/network/model"
 )
+
+// layer returns a model of one layer, with the labels in a list.
+func layer(t *testing.T, labels []string, theta ...[]float64) *model.Model {
+	t.Helper()
+	net, err := network.FromThetas(matrix.FromRows(theta...))
+	if err != nil {
+		t.Fatal(err)
+	}
+	m := model.New(net)
+	m.Labels = labels
+	return m
+}
 
 func saveFile(t *testing.T, path string, write func(io.Writer) error) {
 	t.Helper()
-	if err := cli.WriteFile(path, write); err != nil {
+	var file bytes.Buffer
+	if err := errors.Join(write(&file), os.WriteFile(path, file.Bytes(), 0o666)); err != nil {
 		t.Fatal(err)
 	}
 }
 
-// saveLayer saves a model of one layer as m.mat.
-func saveLayer(t *testing.T, m model.Model, theta ...[]float64) {
-	t.Helper()
-	var err error
-	if m.Network, err = network.FromThetas(matrix.FromRows(theta...)); err != nil {
-		t.Fatal(err)
-	}
-	saveFile(t, "m.mat", m.Write)
-}
-
-func withLabels(labels ...string) model.Model {
-	return model.Model{Layout: dataset.Layout{Labels: labels}}
-}
+// saveModel saves a model as m.mat.
+func saveModel(t *testing.T, m *model.Model) { t.Helper(); saveFile(t, "m.mat", m.Write) }
 
 func TestFormat1AlwaysPredictsTheSame(t *testing.T) {
 	t.Chdir("../../testdata")
@@ -43,7 +46,7 @@ func TestFormat1AlwaysPredictsTheSame(t *testing.T) {
 // With z = x: g(2) = 0.8808, and the cost is (ln(1+e⁻²) + ln(1+e⁻¹) + ln(1+e))/3 + 3/6.
 func TestEvalAndPredictOnOneUnit(t *testing.T) {
 	inScratch(t, "d.csv", "2,1\n-1,-1\n-1,1\n", "new.csv", "2\n-1\n", "bad.csv", "2,5\n", "vast.csv", "1e308,-1\n1e308,-1\n")
-	saveLayer(t, withLabels("-1", "1"), []float64{0, 1})
+	saveModel(t, layer(t, []string{"-1", "1"}, []float64{0, 1}))
 	replay(t, `
 $ backprop eval m.mat d.csv -y 2 -lambda 3
 examples  3
@@ -81,7 +84,7 @@ exit 1
 
 func TestLabelsStayText(t *testing.T) {
 	inScratch(t, "=d.csv", "1,0,0,-1\n0,1,0,=1+1\n0,0,1,\"a,\x1b[2J\u009b\"\n")
-	saveLayer(t, withLabels("-1", "=1+1", "a,\x1b[2J\u009b"), []float64{0, 2, 0, 0}, []float64{0, 0, 2, 0}, []float64{0, 0, 0, 2})
+	saveModel(t, layer(t, []string{"-1", "=1+1", "a,\x1b[2J\u009b"}, []float64{0, 2, 0, 0}, []float64{0, 0, 2, 0}, []float64{0, 0, 0, 2}))
 	replay(t, `
 $ backprop predict m.mat =d.csv
 =d.csv: left out the labels in column 4
@@ -101,7 +104,7 @@ $ backprop eval m.mat =d.csv -y 4 -json
 
 func TestOnlyAPictureShowsLabel10As0(t *testing.T) {
 	inScratch(t, "d.csv", strings.Repeat("0,", 399)+"0\n")
-	saveLayer(t, withLabels("1", "10"), append([]float64{2}, make([]float64, 400)...))
+	saveModel(t, layer(t, []string{"1", "10"}, append([]float64{2}, make([]float64, 400)...)))
 	replay(t, `
 $ backprop predict m.mat testdata/seven.png d.csv
 this model gets many of the built-in digits wrong, so expect the same of pictures
@@ -132,9 +135,9 @@ func shades(t *testing.T, path string, height, width int) (tile string) {
 
 func TestShowDrawsWeightsAndExamples(t *testing.T) {
 	inScratch(t, "d.csv", "0,9,9"+strings.Repeat(",0", 22)+",cat\n")
-	m := withLabels("0", "1")
-	m.Height, m.Width, m.Deviations = 2, 3, []float64{1, 4, 1, 1, 1, 1}
-	saveLayer(t, m, []float64{-9, 4, 1, 0, 4, 0, 0})
+	m := layer(t, []string{"0", "1"}, []float64{-9, 4, 1, 0, 4, 0, 0})
+	m.Layout.Height, m.Layout.Width, m.Scale.Unit = 2, 3, []float64{1, 4, 1, 1, 1, 1}
+	saveModel(t, m)
 	replay(t, `
 $ backprop show m.mat -o unit.pgm
 unit.pgm shows 1 units of 2×3 pixels.
@@ -189,10 +192,7 @@ $ backprop info PRML_NN_data.mat -json
 
 func TestAPictureIsGivenInTheFormThatTheModelLearnt(t *testing.T) {
 	inScratch(t, "x.gif", "GIF89a\x00")
-	m, err := model.Digits()
-	if err != nil {
-		t.Fatal(err)
-	}
+	m := dataset.DigitsModel().Network()
 	// The same network for pixels that run row by row, with 1 − x for x.
 	theta := m.Theta()[0].Clone()
 	for i := range theta.Rows() {
@@ -204,7 +204,7 @@ func TestAPictureIsGivenInTheFormThatTheModelLearnt(t *testing.T) {
 			}
 		}
 	}
-	saveFile(t, "m.mat", m.Write)
+	saveModel(t, model.New(m))
 	replay(t, `
 $ backprop predict m.mat testdata/seven.png x.gif
 this model reads pixels row by row, with 1 for paper and 0 for ink, so pictures are given to it so
@@ -221,10 +221,10 @@ func TestAnOutputNeverReplacesData(t *testing.T) {
 	succeed(t, "trace", "-o", "t.json")
 	replay(t, `
 $ backprop train -o wide.csv
-backprop: wide.csv holds data, not a model …
+backprop: wide.csv exists and is not a model …
 exit 1
 $ backprop trace -o testdata/format1.mat
-backprop: testdata/format1.mat holds data or a model, not a trace; …
+backprop: testdata/format1.mat exists and is not an unchanged trace; …
 exit 1
 `)
 }

@@ -6,10 +6,10 @@ import (
 
 	"github.com/backprop-go/backprop/cmd/internal/cli"
 	"github.com/backprop-go/backprop/cmd/internal/dataset"
-	"github.com/backprop-go/backprop/cmd/internal/model"
 	"github.com/backprop-go/backprop/cmd/internal/sheet"
 	"github.com/backprop-go/backprop/matrix"
 	"github.com/backprop-go/backprop/matrix/grid"
+	"github.com/backprop-go/backprop/network/model"
 )
 
 // shownExamples is the most examples that show draws.
@@ -39,7 +39,7 @@ or from the built-in digits. The features must be the pixels of a picture.`)
 	}
 	height, width := layout.Picture()
 	if height == 0 {
-		return fmt.Errorf("%s: %d features do not form a picture; that takes a square of 5×5 or more, or a height×width×N stack in a MAT-file", files[0], layout.Features)
+		return fmt.Errorf("%s: %d features do not form a picture; that takes a square of 5×5 or more, or a height×width×N stack in a MAT-file", files[0], layout.Features())
 	}
 	if *transpose {
 		for t := range tiles.Rows() {
@@ -59,9 +59,9 @@ or from the built-in digits. The features must be the pixels of a picture.`)
 }
 
 // tilesOf returns what there is to draw, one picture a row.
-func tilesOf(files []string, options dataset.Options) (tiles matrix.Dense, layout dataset.Layout, what string, err error) {
+func tilesOf(files []string, options dataset.Options) (tiles matrix.Dense, layout model.Layout, what string, err error) {
 	if len(files) > 0 && options.X == "" {
-		m, err := model.Load(files[0])
+		m, err := dataset.LoadModel(files[0])
 		if err == nil {
 			return firstLayer(m), m.Layout, "units", nil
 		} else if !errors.Is(err, model.ErrNotModel) {
@@ -72,6 +72,7 @@ func tilesOf(files []string, options dataset.Options) (tiles matrix.Dense, layou
 	if err != nil {
 		return tiles, layout, "", err
 	}
+	model.RawScale(data.X).Apply(data.X) // fills any gaps
 	// Even steps show every class of a sorted file.
 	rows := make([]int, min(data.X.Rows(), shownExamples))
 	for k := range rows {
@@ -83,9 +84,9 @@ func tilesOf(files []string, options dataset.Options) (tiles matrix.Dense, layou
 // firstLayer returns Θ⁽¹⁾ without its biases, as it was before any scale was
 // folded in: a pixel that is seldom inked has a small σ, and would outshine the rest.
 func firstLayer(m *model.Model) matrix.Dense {
-	weights := m.Theta()[0].ColRange(1, 1+m.Features)
+	weights := m.Network().Theta()[0].ColRange(1, 1+m.Layout.Features())
 	for i := range weights.Rows() {
-		for j, sigma := range m.Deviations {
+		for j, sigma := range m.Scale.Unit {
 			weights.Row(i)[j] *= sigma
 		}
 	}

@@ -1,11 +1,12 @@
 package main
 
 import (
+	"fmt"
 	"io"
+	"math"
 
 	"github.com/backprop-go/backprop/cmd/internal/cli"
 	"github.com/backprop-go/backprop/cmd/internal/dataset"
-	"github.com/backprop-go/backprop/cmd/internal/model"
 	"github.com/backprop-go/backprop/cmd/internal/trace"
 )
 
@@ -16,14 +17,14 @@ See docs/verify.md.`)
 	net, x, y, lambda := trace.Example()
 	options := dataset.Options{Remark: env.Remark}
 	options.AddFlags(flags.FlagSet)
-	flags.Func("lambda", "weight `λ` of the penalty (default 1.5, or with a MODEL examples / 5000)", nonNegative(&lambda))
+	flags.Func("lambda", "weight `λ` of the penalty (default 1.5, or the MODEL's own, or else examples / 5000)", nonNegative(&lambda))
 	out := flags.String("o", "", "also save the values in this `file`, .mat or .json")
 	files, err := flags.Operands(env, args, 0, 2)
 	if err != nil {
 		return err
 	}
-	if len(files) < 2 && options.X+options.Y != "" {
-		return cli.Usage("-x and -y choose from DATA; give MODEL and DATA")
+	if len(files) < 2 && options.Given() {
+		return cli.Usage("-x, -y, -drop, -header and -sep choose within DATA; give MODEL and DATA")
 	}
 	var output *cli.Output
 	if flags.Given("o") {
@@ -33,18 +34,26 @@ See docs/verify.md.`)
 	}
 
 	if len(files) > 0 {
-		m, err := model.Load(files[0])
+		m, err := dataset.LoadModel(files[0])
 		if err != nil {
 			return err
 		}
-		options.Like = &m.Layout
+		options.Model = m
 		data, err := dataset.LoadOrDigits(files[1:], options)
 		if err != nil {
 			return err
 		}
-		net, x, y = m.Network, data.X, m.Targets(data.Classes)
+		for i := range data.X.Rows() {
+			if err := m.Fill(data.X.Row(i)); err != nil {
+				return fmt.Errorf("example %d: %w", i+1, err)
+			}
+		}
+		net = m.Network()
+		x, y = data.X, net.Targets(data.Classes)
 		if !flags.Given("lambda") {
-			lambda = float64(x.Rows()) / examplesPerLambda
+			if lambda = m.Lambda; math.IsNaN(lambda) {
+				lambda = float64(x.Rows()) / 5000 // the course's λ = 1 on its digits
+			}
 		}
 	}
 	t, err := trace.Run(net, x, y, lambda)

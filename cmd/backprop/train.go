@@ -1,180 +1,129 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"path/filepath"
-	"runtime"
+	"runtime/debug"
 	"strings"
-	"time"
 
 	"github.com/backprop-go/backprop/cg"
 	"github.com/backprop-go/backprop/cmd/internal/cli"
 	"github.com/backprop-go/backprop/cmd/internal/dataset"
-	"github.com/backprop-go/backprop/cmd/internal/model"
 	"github.com/backprop-go/backprop/cmd/internal/plot"
+	"github.com/backprop-go/backprop/mat5"
+	"github.com/backprop-go/backprop/matrix"
 	"github.com/backprop-go/backprop/network"
+	"github.com/backprop-go/backprop/network/model"
 )
 
-// examplesPerLambda makes the default λ = m/5000, which is the course's λ = 1
-// on its 5000 digits, and the same penalty an example on any other data.
-const examplesPerLambda = 5000
+// modelKind is the only kind of file that train replaces.
+var modelKind = cli.Kind{Name: "a model with nothing else in it", Holds: func(r io.ReadSeeker) bool {
+	file, err := mat5.Read(r)
+	return err == nil && model.Alone(file)
+}}
 
 func runTrain(env cli.Env, args []string) error {
 	job, err := parseTraining(env, args)
 	if err != nil {
 		return err
 	}
-	if err := job.checkOutputs(); err != nil {
+	output, err := cli.NewOutput(job.output, modelKind, job.files...)
+	if err != nil {
 		return err
 	}
+	if _, err := os.Lstat(job.output); err == nil && !job.flags.Given("o") {
+		return fmt.Errorf("%s exists already; add -o %[1]s to replace it, or give -o another name", job.output)
+	}
+	var curveFile *cli.Output
+	if job.flags.Given("curve") {
+		if !strings.EqualFold(filepath.Ext(job.curve), ".svg") {
+			return cli.Usage("-curve " + job.curve + ": the name must end in .svg")
+		}
+		if curveFile, err = cli.NewOutput(job.curve, cli.Starting("an SVG picture", "<svg"), append(job.files, job.output)...); err != nil {
+			return err
+		}
+	}
+
 	data, err := dataset.LoadOrDigits(job.files, job.data)
 	if err != nil {
 		return err
 	}
-	runtime.GC() // training can now reuse the memory that held the file
-	var test *dataset.Set
+	debug.FreeOSMemory() // training can now use the memory that held the file
+	var test model.Data
 	if job.holdout > 0 {
-		if test, err = data.Holdout(job.holdout, job.seed); err != nil {
-			return err
+		if data, test, err = data.Split(job.holdout, job.Seed); err != nil {
+			return fmt.Errorf("-holdout: %w", err)
 		}
 	}
-	if !job.flags.Given("lambda") {
-		job.Lambda = float64(data.X.Rows()) / examplesPerLambda
-	}
-	net, err := network.New(job.sizes(data)...)
-	if err != nil {
-		return err
-	}
-	var scale dataset.Scale
-	if !job.raw {
-		scale = dataset.NewScale(data.X)
-	}
-	scale.Apply(data.X)
-	net.Loss = job.loss
-	net.Randomize(job.seed)
-	scale.Mute(net.Theta()[0])
 
 	// From here on, Ctrl-C ends the training but not the program.
-	var restore func()
-	env.Context, restore = signal.NotifyContext(env.Context, os.Interrupt)
+	env, restore := env.Interruptible()
 	defer restore()
-	report, curve, err := job.train(env, net, data)
+	var costs []plot.Point
+	m, result, err := job.train(env, data, func(s model.Step) {
+		if matrix.Finite(s.Cost) {
+			costs = append(costs, plot.Point{X: float64(s.Iterations), Y: s.Cost})
+		}
+	})
 	if err != nil {
 		return err
 	}
-	report.TrainAccuracy = network.Accuracy(net.Predict(data.X), data.Classes)
-	scale.Fold(net.Theta()[0])
-	if test != nil {
-		accuracy := network.Accuracy(net.Predict(test.X), test.Classes)
-		report.TestAccuracy, report.heldOut = &accuracy, test.X.Rows()
+	saved, err := job.output, output.Write(m.Write)
+	if curveFile != nil {
+		saved += " and " + job.curve
+		err = errors.Join(err, curveFile.Write(plot.Chart{
+			Title:  fmt.Sprintf("Training a %s network at λ = %.4g", m.Network().Shape(), m.Lambda),
+			X:      plot.Axis{Label: "iteration"},
+			Y:      plot.Axis{Label: "cost J (log scale)", Log: true},
+			Series: []plot.Series{{Points: costs}},
+		}.Write))
 	}
-
-	// Files come before any more output, which a closed pipe would cut short.
-	trained := &model.Model{Network: net, Layout: data.Layout, Deviations: scale.Deviation}
-	if err := cli.WriteFile(job.output, trained.Write); err != nil {
+	if err != nil {
 		return err
 	}
-	saved := job.output
-	if job.curve != "" {
-		if err := cli.WriteFile(job.curve, curve.Write); err != nil {
-			return fmt.Errorf("%w (the model is saved in %s)", err, job.output)
-		}
-		saved += " and " + job.curve
-	}
-	if trained.Deviations != nil {
-		env.Remark("the features were standardised: the penalty, and so the cost, is on the standardised weights; the model takes raw features")
-	}
-	if report.Stop == cg.Cancelled {
+
+	switch result.Stop {
+	case cg.Cancelled:
 		env.Remark("interrupted: saved the best network so far in " + job.output)
+	case network.RateTooLarge:
+		env.Remark(fmt.Sprintf("the cost rose, so -rate %v is too large; try %.3g. The model has the best weights that were met on the way.", job.Rate, job.Rate/3))
+	}
+	report, err := newTrainReport(m, result, data, test, len(job.Lambdas) != 1)
+	if err != nil {
+		return err
 	}
 	if job.asJSON {
 		return printJSON(env.Stdout, report)
 	}
-	report.print(env.Stdout, data.Labels, saved)
+	report.print(env.Stdout, saved)
 	return nil
 }
 
-// checkOutputs makes sure that the results can be saved, and cost no other file.
-func (job *training) checkOutputs() error {
-	if _, err := os.Lstat(job.output); err == nil && !job.flags.Given("o") {
-		return fmt.Errorf("%s exists already; add -o %[1]s to replace it, or give -o another name", job.output)
-	}
-	if err := cli.CheckOutput(job.output, job.files...); err != nil {
-		return err
-	}
-	// "train -o iris.csv" most likely lacks the model's name.
-	if _, err := model.Load(job.output); err != nil && dataset.Holds(job.output) {
-		return fmt.Errorf("%s holds data, not a model that this program reads; give -o another name, or delete the file first", job.output)
-	}
-	switch {
-	case !job.flags.Given("curve"):
-		return nil
-	case !strings.EqualFold(filepath.Ext(job.curve), ".svg"):
-		return cli.Usage("-curve " + job.curve + ": the name must end in .svg")
-	case cli.SameFile(job.curve, job.output):
-		return cli.Usage("-o and -curve name the same file; give each its own")
-	}
-	return cli.CheckOutput(job.curve, job.files...)
-}
-
-// train runs the optimiser, and shows its progress.
-func (job *training) train(env cli.Env, net *network.Network, data *dataset.Set) (trainReport, plot.Chart, error) {
-	var costs []plot.Point
-	progress := env.Progress(job.Iterations)
+// train trains a model on data, which it scales in place. It shows the progress, and tells watch of every step.
+func (job *training) train(env cli.Env, data model.Data, watch func(model.Step)) (*model.Model, model.Result, error) {
+	choosing, progress := env.Progress(5), env.Progress(job.Iterations)
 	defer progress.Done()
-	job.Report = func(s cg.State) {
-		costs = append(costs, plot.Point{X: float64(s.Iterations), Y: s.Cost})
-		if env.Context.Err() == nil { // Ctrl-C may have closed the pipe too
-			progress.Update(s.Iterations, func() string {
-				return fmt.Sprintf("iteration %d of %d: cost %.6f", s.Iterations, job.Iterations, s.Cost)
-			})
+	defer choosing.Done()
+	tried := 0
+	job.Trying = func(lambda float64) {
+		choosing.Update(tried, func() string { return fmt.Sprintf("choosing λ: trying %v", lambda) })
+		tried++
+	}
+	job.Report = func(s model.Step) {
+		if s.Iterations == 0 {
+			choosing.Done()
 		}
+		watch(s)
+		progress.Update(s.Iterations, func() string {
+			return fmt.Sprintf("iteration %d of %d: cost %.6f", s.Iterations, job.Iterations, s.Cost)
+		})
 	}
-	start := time.Now()
-	result, err := net.Train(env.Context, data.X, net.Targets(data.Classes), job.Options)
-	report := trainReport{
-		Examples: data.X.Rows(), Features: data.Features, Classes: len(data.Labels),
-		Layers: net.Sizes, Lambda: job.Lambda,
-		Iterations: result.Iterations, Evaluations: result.Evaluations,
-		Cost: result.Cost, Stop: result.Stop, Seconds: time.Since(start).Seconds(),
+	m, result, err := model.Train(env.Context, data, job.Options)
+	if errors.Is(err, network.ErrSaturated) && job.Raw {
+		err = fmt.Errorf("%w; leave out -raw, so that they are scaled", network.ErrSaturated)
 	}
-	curve := plot.Chart{
-		Title:  fmt.Sprintf("Training a %s network at λ = %.4g", model.JoinSizes(net.Sizes), job.Lambda),
-		X:      plot.Axis{Label: "iteration"},
-		Y:      plot.Axis{Label: "cost J (log scale)", Log: true},
-		Series: []plot.Series{{Points: costs}},
-	}
-	return report, curve, err
-}
-
-type trainReport struct {
-	Examples      int      `json:"examples"`
-	Features      int      `json:"features"`
-	Classes       int      `json:"classes"`
-	Layers        []int    `json:"layers"`
-	Lambda        float64  `json:"lambda"`
-	Iterations    int      `json:"iterations"`
-	Evaluations   int      `json:"evaluations"`
-	Cost          float64  `json:"cost"`
-	Stop          cg.Stop  `json:"stop"`
-	Seconds       float64  `json:"seconds"`
-	TrainAccuracy float64  `json:"train_accuracy"`
-	TestAccuracy  *float64 `json:"test_accuracy,omitempty"`
-	heldOut       int
-}
-
-func (r trainReport) print(w io.Writer, labels []string, saved string) {
-	fmt.Fprintf(w, "data      %d examples, %d features\n", r.Examples, r.Features)
-	fmt.Fprintf(w, "classes   %s\n", cli.Safe(cli.List(labels)))
-	fmt.Fprintf(w, "network   %s, λ = %.4g\n", model.JoinSizes(r.Layers), r.Lambda)
-	fmt.Fprintf(w, "stopped   %s, after %d iterations (%d evaluations, %.2f s)\n", r.Stop, r.Iterations, r.Evaluations, r.Seconds)
-	fmt.Fprintf(w, "cost      %.6f\n", r.Cost)
-	fmt.Fprintf(w, "accuracy  %.2f%% on the training examples", 100*r.TrainAccuracy)
-	if r.TestAccuracy != nil {
-		fmt.Fprintf(w, ", %.2f%% on %d held out", 100**r.TestAccuracy, r.heldOut)
-	}
-	fmt.Fprintf(w, "\nsaved     %s\n", cli.Safe(saved))
+	return m, result, err
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/backprop-go/backprop/cmd/internal/cli"
 )
 
-const xorCSV = "0,0,0\n0,1,1\n1,0,1\n1,1,0\n"
+const xorCSV = "a,b,y\n0,0,0\n0,1,1\n1,0,1\n1,1,0\n"
 
 // figures is the part of train's and eval's JSON that the tests compare.
 type figures struct {
@@ -40,8 +40,8 @@ func TestEachCostAndMethodLearnsXORAndEvalAgrees(t *testing.T) {
 	for _, cost := range []string{"cross-entropy", "squared"} {
 		for _, method := range []string{"cg", "plain-cg", "steepest"} {
 			trained := figuresOf(t, "train", "xor.csv", "-o", "m.mat", "-hidden", "8", "-cost", cost, "-method", method)
-			checked := figuresOf(t, "eval", "m.mat", "xor.csv", "-lambda", "0.0008")
-			if trained.Lambda != 0.0008 || trained.TestAccuracy != nil || checked.Accuracy != 1 || !(math.Abs(trained.Cost-checked.Cost) < 1e-12) {
+			checked := figuresOf(t, "eval", "m.mat", "xor.csv", "-lambda", "0.001")
+			if trained.Lambda != 0.001 || trained.TestAccuracy != nil || checked.Accuracy != 1 || !(math.Abs(trained.Cost-checked.Cost) < 1e-12) {
 				t.Errorf("%s by %s: trained %+v, evaluated %+v", cost, method, trained, checked)
 			}
 			work[[2]float64{float64(trained.Evaluations), trained.Cost}] = true
@@ -114,7 +114,8 @@ func TestScaleIsLearntFromTheTrainingPartAlone(t *testing.T) {
 }
 
 func TestTrainLosesNoFile(t *testing.T) {
-	inScratch(t, "xor.csv", xorCSV, "model.mat", "mine", "octave.mat", "# name: X\n")
+	mine := contents(t, "../../testdata/format1.mat")
+	inScratch(t, "xor.csv", xorCSV, "model.mat", mine, "octave.mat", "# name: X\n")
 	replay(t, `
 $ backprop train xor.csv
 backprop: model.mat exists already; add -o model.mat to replace it, or give -o another name
@@ -123,17 +124,17 @@ $ backprop train xor.csv -o ./xor.csv
 backprop: ./xor.csv: this file is also an input or another output; …
 exit 1
 $ backprop train -o xor.csv
-backprop: xor.csv holds data, not a model …
+backprop: xor.csv exists and is not a model …
 exit 1
 $ backprop train -o octave.mat
-backprop: octave.mat holds data, not a model …
+backprop: octave.mat exists and is not a model …
 exit 1
 $ backprop train -o m.mat -curve xor.csv
 backprop: -curve xor.csv: the name must end in .svg
 exit 2
 $ backprop train xor.csv -o m.svg -curve ./m.svg
-backprop: -o and -curve name the same file; give each its own
-exit 2
+backprop: ./m.svg: this file is also an input or another output; …
+exit 1
 $ backprop train xor.csv -o none/m.mat
 backprop: none/m.mat: cannot be written: the folder none does not exist; create it first
 exit 1
@@ -141,17 +142,17 @@ $ backprop train xor.csv -o m.mat -curve none/c.svg
 backprop: none/c.svg: cannot be written: …
 exit 1
 `)
-	if left, _ := os.ReadDir("."); len(left) != 4 || contents(t, "xor.csv") != xorCSV || contents(t, "model.mat") != "mine" {
+	if left, _ := os.ReadDir("."); len(left) != 4 || contents(t, "xor.csv") != xorCSV || contents(t, "model.mat") != mine {
 		t.Errorf("the folder has changed: %v", left)
 	}
-	if succeed(t, "train", "xor.csv", "-iters", "1", "-o", "model.mat"); contents(t, "model.mat") == "mine" {
+	if succeed(t, "train", "xor.csv", "-iters", "1", "-o", "model.mat"); contents(t, "model.mat") == mine {
 		t.Error("-o did not replace the model")
 	}
 }
 
 func TestTrainRefusesBadFlags(t *testing.T) {
 	inScratch(t, "xor.csv", xorCSV)
-	for _, flag := range []string{"-hidden=0", "-hidden=5,", "-lambda=-1", "-lambda=NaN", "-lambda=Inf", "-iters=0", "-holdout=1", "-holdout=20%", "-stop-cost=-1", "-cost=hinge", "-method=adam"} {
+	for _, flag := range []string{"-hidden=5,0", "-rate=1", "-header=maybe", "-sep=|", "-hidden=5,", "-lambda=-1", "-lambda=NaN", "-lambda=Inf", "-iters=0", "-holdout=1", "-holdout=20%", "-stop-cost=-1", "-cost=hinge", "-method=adam"} {
 		name, _, _ := strings.Cut(flag, "=")
 		if _, stderr, status := backprop(t, "train", "xor.csv", flag); status != 2 || !strings.Contains(stderr, name) {
 			t.Errorf("%s: status %d, stderr %q", flag, status, stderr)
@@ -164,10 +165,11 @@ func TestAnInterruptedTrainingIsSaved(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	replayIn(ctx, t, `
-$ backprop train xor.csv -y 3 -json -curve c.svg
+$ backprop train xor.csv -y y -json -curve c.svg
+iteration 0 of 500: cost …
 interrupted: saved the best network so far in model.mat
-{"examples":4,"features":2,"classes":2,"layers":[2,25,1],"lambda":0.0008,"iterations":0,"evaluations":1,"cost":…,"stop":"cancelled","seconds":…,"train_accuracy":…}
-$ backprop eval model.mat xor.csv -y 3 -json
+{"examples":4,"features":2,"classes":2,"layers":[2,25,1],"lambda":0.001,"iterations":0,"evaluations":1,"cost":…,"stop":"cancelled","seconds":…,"train_accuracy":…}
+$ backprop eval model.mat xor.csv -y y -json
 {"examples":4,"cost":…,"accuracy":…,"labels":[0,1],"confusion":[[…],[…]]}
 `)
 	if curve := contents(t, "c.svg"); !strings.Contains(curve, ">iteration<") || !strings.Contains(curve, ">cost J") {

@@ -5,16 +5,16 @@ package main
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/backprop-go/backprop/cmd/internal/cli"
 	"github.com/backprop-go/backprop/cmd/internal/dataset"
 	"github.com/backprop-go/backprop/cmd/internal/sheet"
 	"github.com/backprop-go/backprop/network"
 	"github.com/backprop-go/backprop/network/digits"
+	"github.com/backprop-go/backprop/network/model"
 )
 
-const about = `Arranges the examples in a MAT or CSV file, or else the 5000 built-in digits, on
+const about = `Arranges the examples in a table or a MAT-file, or else the 5000 built-in digits, on
 a grid of units, so that neighbours are alike. It draws the units' prototypes
 and prints the map's errors. Labels, if there are any, only score the result.`
 
@@ -27,7 +27,7 @@ func run(env cli.Env, args []string) error {
 	rows := flags.Int("rows", 10, "rows of units")
 	cols := flags.Int("cols", 10, "columns of units")
 	seed := flags.Uint64("seed", 1, "seed for the first prototypes and the samples")
-	raw := flags.Bool("raw", false, "do not standardise the features")
+	raw := flags.Bool("raw", false, "do not scale the features")
 	picture := flags.String("o", sheet.Folder+"/kohonen.png", "the `file` to draw in, .png or .pgm")
 	table := flags.String("units", "", "write each example's unit to this CSV `file`")
 	reading := dataset.Options{Labels: dataset.Optional, Remark: env.Remark}
@@ -54,7 +54,7 @@ func run(env cli.Env, args []string) error {
 	if err != nil {
 		return err
 	}
-	scale, err := prepare(env, set, units, *raw)
+	scale, pictures, err := prepare(env, set, units, *raw)
 	if err != nil {
 		return fmt.Errorf("%s: %w", files[0], err) // the built-in digits always pass
 	}
@@ -66,7 +66,7 @@ func run(env cli.Env, args []string) error {
 	})
 	progress.Done()
 	winners, quantisation, topographic := s.measure(set.X)
-	fmt.Fprintf(env.Stdout, "examples            %d\nfeatures            %d\nunits               %d×%d\n", set.X.Rows(), set.Features, s.rows, s.cols)
+	fmt.Fprintf(env.Stdout, "examples            %d\nfeatures            %d\nunits               %d×%d\n", set.X.Rows(), set.X.Cols(), s.rows, s.cols)
 	fmt.Fprintf(env.Stdout, "quantisation error  %.4g\ntopographic error   %.3f\n", quantisation, topographic)
 
 	if set.Classes != nil {
@@ -83,7 +83,7 @@ func run(env cli.Env, args []string) error {
 		printLabels(env.Stdout, s, labels, set.Labels)
 	}
 
-	tiles, layout, caption := portrait(s, set, scale)
+	tiles, layout, caption := portrait(s, set.Layout, scale, pictures)
 	// Each file is written even if the other fails.
 	if err = drawing.Write(tiles, layout); err == nil {
 		fmt.Fprintf(env.Stdout, "\n%s\n", cli.Safe(*picture+" shows "+caption+"."))
@@ -97,34 +97,32 @@ func run(env cli.Env, args []string) error {
 	return err
 }
 
-// arePixels reports whether the features form a picture. A small square
-// number of them is more likely chance, unless the file gave the shape.
-func arePixels(set *dataset.Set) bool {
-	height, _ := set.Picture()
-	return set.Height > 0 || height >= 8
-}
-
-// prepare makes the examples fit for a map, in place, and returns how.
+// prepare makes the examples fit for a map, in place. It returns how, and whether
+// the examples are pictures.
 //
-// Standardising keeps a feature in large units from deciding every distance;
-// pixels share one unit, so they need none. Centring changes no distance, but
-// keeps the product in (K1) from losing its precision far from the origin.
-func prepare(env cli.Env, set *dataset.Set, units int, raw bool) (dataset.Scale, error) {
-	var scale dataset.Scale
-	if set.Features > network.MaxWeights/units {
-		return scale, fmt.Errorf("%d units of %d features pass the limit of %d weights; lower -rows or -cols", units, set.Features, network.MaxWeights)
+// The scale is train's, which keeps a feature in large units from deciding every
+// distance. Centring all features changes no distance, but keeps the product
+// in (K1) from losing its precision far from the origin.
+func prepare(env cli.Env, set model.Data, units int, raw bool) (scale model.Scale, pictures bool, err error) {
+	if set.X.Cols() > network.MaxWeights/units {
+		return scale, false, fmt.Errorf("%d units of %d features pass the limit of %d weights; lower -rows or -cols", units, set.X.Cols(), network.MaxWeights)
 	}
-	if !raw && !arePixels(set) {
-		scale = dataset.NewScale(set.X)
+	scale = model.NewScale(set.X, set.Layout.Height > 0)
+	standardised := scale.Changes() && !scale.Pixels()
+
+	// A square number of features may be chance, if it is small or they are named measurements.
+	height, _ := set.Layout.Picture()
+	pictures = set.Layout.Height > 0 || height >= 8 && !(standardised && set.Layout.Named())
+
+	if raw {
+		scale = model.RawScale(set.X)
+	} else if standardised {
+		env.Remark("the features are standardised, so distances are in standard deviations; -raw keeps your units")
 	}
-	if scale.Mean != nil {
-		env.Remark("each feature is standardised, so distances are in standard deviations; -raw keeps your units")
-	} else {
-		scale = dataset.Scale{Mean: set.X.ColMeans(), Deviation: slices.Repeat([]float64{1}, set.Features)}
-	}
+	scale.Offset = scale.Mean
 	scale.Apply(set.X)
 	if spread := set.X.SumSquares(); !(spread > 1e-200 && spread < 1e200) {
-		return scale, errors.New("the examples are all the same, or too close or far apart to measure; give some that differ, in moderate units")
+		return scale, false, errors.New("the examples are all the same, or too close or far apart to measure; give some that differ, in moderate units")
 	}
-	return scale, nil
+	return scale, pictures, nil
 }

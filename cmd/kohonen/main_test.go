@@ -11,9 +11,9 @@ import (
 	"testing"
 
 	"github.com/backprop-go/backprop/cmd/internal/cli"
-	"github.com/backprop-go/backprop/cmd/internal/dataset"
 	"github.com/backprop-go/backprop/mat5"
 	"github.com/backprop-go/backprop/matrix"
+	"github.com/backprop-go/backprop/network/model"
 )
 
 // kohonen runs the program in-process.
@@ -135,9 +135,9 @@ func TestAMATFileFarFromTheOriginMapsAsWell(t *testing.T) {
 
 func TestPortraitsShowPrototypesOrFeatures(t *testing.T) {
 	s := som{2, 3, column(1, 2, 3, 4, 5, 6)}
-	scale := dataset.Scale{Mean: []float64{10}, Deviation: []float64{1}}
+	scale := model.Scale{Offset: []float64{10}, Unit: []float64{1}}
 	for height, want := range []matrix.Dense{matrix.FromRows([]float64{1, 4, 2, 5, 3, 6}), column(11, 12, 13, 14, 15, 16)} {
-		tiles, _, _ := portrait(s, &dataset.Set{Layout: dataset.Layout{Features: 1, Height: height, Width: height}}, scale)
+		tiles, _, _ := portrait(s, model.Layout{Height: height, Width: height}, scale, height > 0)
 		if tiles.Shape() != want.Shape() || !slices.Equal(tiles.Flat(), want.Flat()) {
 			t.Errorf("height %d: %s tiles %v, want %v", height, tiles.Shape(), tiles.Flat(), want.Flat())
 		}

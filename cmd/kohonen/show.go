@@ -12,9 +12,9 @@ import (
 	"text/tabwriter"
 
 	"github.com/backprop-go/backprop/cmd/internal/cli"
-	"github.com/backprop-go/backprop/cmd/internal/dataset"
 	"github.com/backprop-go/backprop/matrix"
 	"github.com/backprop-go/backprop/matrix/grid"
+	"github.com/backprop-go/backprop/network/model"
 )
 
 // printLabels prints the name of each unit's class, in its place on the grid.
@@ -35,19 +35,19 @@ func printLabels(w io.Writer, s som, labels []int, names []string) {
 
 // portrait returns the tiles that show the prototypes: one for each unit if
 // the features are pixels, or else one for each feature, with a pixel a unit.
-func portrait(s som, set *dataset.Set, scale dataset.Scale) (tiles matrix.Dense, layout grid.Layout, caption string) {
-	if arePixels(set) {
-		tiles = matrix.New(s.w.Rows(), set.Features)
+func portrait(s som, data model.Layout, scale model.Scale, pictures bool) (tiles matrix.Dense, layout grid.Layout, caption string) {
+	if pictures {
+		tiles = matrix.New(s.w.Rows(), s.w.Cols())
 		for u := range tiles.Rows() {
 			for j, v := range s.w.Row(u) {
-				tiles.Set(u, j, scale.Mean[j]+v)
+				tiles.Set(u, j, scale.Offset[j]+scale.Unit[j]*v)
 			}
 		}
-		height, width := set.Picture()
+		height, width := data.Picture()
 		return tiles, grid.Layout{Height: height, Width: width, Columns: s.cols}, "each unit's prototype"
 	}
 
-	tiles = matrix.New(set.Features, s.w.Rows())
+	tiles = matrix.New(s.w.Cols(), s.w.Rows())
 	for u := range s.w.Rows() {
 		row, col := s.place(u)
 		for j, v := range s.w.Row(u) {
@@ -55,8 +55,8 @@ func portrait(s som, set *dataset.Set, scale dataset.Scale) (tiles matrix.Dense,
 		}
 	}
 	caption = "each feature across the map, light where it is high"
-	if set.Names != nil {
-		caption += ": " + cli.List(set.Names)
+	if data.Named() {
+		caption += ": " + cli.List(data.FeatureNames())
 	}
 	return tiles, grid.Layout{Height: s.rows, Width: s.cols}, caption
 }
@@ -69,7 +69,7 @@ var unitsKind = cli.Kind{Name: "a table that -units wrote", Holds: func(r io.Rea
 }}
 
 // writeUnits saves a CSV row for each example. All numbers count from 1.
-func writeUnits(file *cli.Output, s som, winners []int, set *dataset.Set) error {
+func writeUnits(file *cli.Output, s som, winners []int, set model.Data) error {
 	return file.Write(func(w io.Writer) error {
 		table := csv.NewWriter(w)
 		record := strings.Split(unitsHeader, ",")

@@ -1,185 +1,111 @@
 package dataset
 
-// How the first rows of a CSV file tell its separator, its titles and its header.
+// Whether the first row of a text table names its columns.
 
 import (
-	"errors"
 	"fmt"
-	"io"
+	"math"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
+
+	"github.com/backprop-go/backprop/cmd/internal/table"
+	"github.com/backprop-go/backprop/network/model"
 )
 
-const headRows = 50
-
-// readHead returns the separator that finds the most numbers in the first
-// rows, and those rows.
-func readHead(file io.ReaderAt) (separator rune, head []record, err error) {
-	best := -1
-	for _, candidate := range separators {
-		var rows []record
-		var failure error
-		numbers, split := 0, 0
-		for r := newRecords(file, candidate); len(rows) < headRows; {
-			row, err := r.next()
-			if err != nil {
-				failure = err
-				break
-			}
-			rows = append(rows, record{row.line, slices.Clone(row.cells)})
-			numbers += row.count(isNumber)
-			if len(row.cells) > 1 {
-				split = 1 // breaks a tie
-			}
-		}
-		// Without any separator, a file counts as one with commas.
-		if score := 2*numbers + split; score > best || score == best && split == 0 {
-			best, separator, head, err = score, candidate, rows, failure
-		}
-	}
-	if err == io.EOF {
-		err = nil
-	}
-	return separator, head, err
+// evidence is what the cells of the first row look like, beside the cells below them.
+type evidence struct {
+	names    int       // words above numbers, or that a flag or the rule for labels names
+	strange  int       // words above a few repeated texts that are not among them
+	samples  int       // words that stand again below, or that the model knows, and True and False
+	words    int       // all cells but numbers and gaps
+	numbers  []float64 // the cells that are numbers
+	fraction bool      // the second row holds one
 }
 
-// A top is where the examples of a CSV file begin.
-type top struct {
-	firstLine, width int
-	names            []string
-}
+// hasHeader reports whether the first row is a header. It returns an error if it could as well be an example.
+func hasHeader(file *table.File, opt Options) (bool, error) {
+	first, m := file.Head[0], opt.Model
+	if opt.Header != "" {
+		return opt.Header == "yes", nil
+	}
+	if m != nil && m.Layout.Named() {
+		if _, missing := newFinder(first.Cells).all(m.Layout.Columns); missing < 0 {
+			return true, nil
+		}
+	}
+	e := weigh(first, file.Head[1:], opt)
+	n := len(e.numbers)
+	// Numbers that are names rise: years, wavelengths, or the 0, 1, 2, … of pandas.
+	rising, counting := true, n >= 3 || n == 2 && e.fraction && n == len(first.Cells)
+	for k, v := range e.numbers {
+		rising = rising && isWhole(v) && (k == 0 || v > e.numbers[k-1])
+		// pandas counts from 0 again at a column of labels.
+		counting = counting && (v == e.numbers[0]+float64(k) || k == n-1 && v == 0 && (e.fraction || first.Cells[0] == ""))
+	}
+	counting = counting && (e.numbers[0] == 0 || e.numbers[0] == 1) && e.samples == 0 && (e.fraction || len(file.Head) > 3 || first.Cells[0] == "")
 
-// findTop passes over the titles and the header.
-func (l *loader) findTop(head []record) (top, error) {
-	width := commonWidth(head)
-	var title record
-	// Above a header of words, a short row is a title even if it holds a number.
-	headerLine := 0
-	if k := slices.IndexFunc(head, func(row record) bool { return row.width() >= width }); k >= 0 && isWords(head[k]) {
-		headerLine = head[k].line
-	}
-	for len(head) > 1 && (isTitle(head[0], width) || head[0].line < headerLine) {
-		title, head = head[0], head[1:]
-		l.note(fmt.Sprintf("line %d is a title, so it is left out", title.line))
-	}
-	if len(head) == 0 || len(head) == 1 && head[0].count(isNumber) == 0 {
-		return top{}, errors.New("it holds no examples; give a row of numbers for each, with commas, semicolons or tabs between them")
-	}
-	first, below := head[0], head[1:]
-	header, err := isHeader(first, below, l.opt.Like)
 	switch {
-	case err != nil:
-		return top{}, err
-	case !header && title.width() > 1:
-		return top{}, fmt.Errorf("line %d looks like a header, but does not name all %d columns; name them all, or delete the line", title.line, width)
-	case !header:
-		return top{first.line, width, nil}, nil
-	}
-	names := first.cells[:max(first.width(), min(width, len(first.cells)))]
-	last := indexOf(names)
-	for j, name := range names {
-		if last[name] != j && name != "" {
-			return top{}, fmt.Errorf("line %d names two columns %s; give each its own name", first.line, quote(name))
-		}
-	}
-	return top{below[0].line, len(names), names}, nil
-}
-
-// commonWidth returns the width that most rows have, and of two the later one's.
-func commonWidth(rows []record) int {
-	counts, width := map[int]int{}, 0
-	for _, row := range rows {
-		if counts[row.width()]++; counts[row.width()] >= counts[width] {
-			width = row.width()
-		}
-	}
-	return width
-}
-
-// isTitle reports whether a row holds only text, and too little for a header,
-// in which only the first columns may lack a name.
-func isTitle(row record, width int) bool {
-	named := slices.IndexFunc(row.cells, func(text string) bool { return text != "" })
-	return row.count(isNumber) == 0 && (row.width() < width || slices.Contains(row.cells[named:row.width()], ""))
-}
-
-// isWords reports whether a row holds nothing that an example's features would.
-func isWords(row record) bool { return row.count(isNumber)+row.count(isTruth) == 0 }
-
-const headerCure = "if it is, begin each name with a letter; if not, add a header above it"
-
-func errLoneLabel(line int, label string) error {
-	return fmt.Errorf("line %d has the only label %s, so it may be a header; %s", line, quote(label), headerCure)
-}
-
-// isHeader reports whether the first row names the columns of the rows below.
-func isHeader(first record, below []record, like *Layout) (bool, error) {
-	if len(below) == 0 {
-		return false, nil
-	}
-	if like != nil && like.Names != nil && strings.Contains(joined(first.cells), joined(like.Names)) {
+	case n == 0 && (e.names > 0 || 2*e.samples < e.words):
 		return true, nil
+	case e.names > 0 && e.samples == 0 && rising && (e.names > n || n > 1 && m == nil):
+		return true, nil
+	case counting && rising && n >= 3 && e.numbers[0] == 0 && (e.fraction || first.Cells[0] == ""):
+		return true, nil
+	case e.names > 0:
+		return false, fmt.Errorf("line %d mixes numbers with text where the lines below have none; if it is a header, add -header yes, and if it is an example, mend it", first.Line)
+	case counting, e.strange > 0 && e.samples == 0 && rising && n > 1 && m == nil:
+		return false, fmt.Errorf("line %d could be a header or an example; say which with -header yes or -header no", first.Line)
 	}
-	var numbers []float64
-	named, lone := false, "" // a word that must be a name, and one that may be
-	for j, text := range first.cells {
-		initial, _ := utf8.DecodeRuneInString(text)
-		if v, ok := number(text); ok {
-			numbers = append(numbers, v)
-		} else if unicode.IsLetter(initial) && !isMissing(text) && !isTruth(text) {
-			if unlikeBelow(text, below, j) {
-				lone = text
+	if k := len(file.Titles) - 1; k >= 0 && len(slices.DeleteFunc(slices.Clone(file.Titles[k].Cells), model.IsGap)) > 1 && file.Titles[k].Line+1 == first.Line && !file.Blanks() {
+		return false, fmt.Errorf("line %d looks like a header, but does not name all the columns; name them all, or add -header no to leave it out", file.Titles[k].Line)
+	}
+	return false, nil
+}
+
+func weigh(first table.Row, below []table.Row, opt Options) (e evidence) {
+	flagged := strings.Split(opt.X+","+opt.Y+","+opt.Drop, ",")
+	known := map[string]bool{}
+	if m := opt.Model; m != nil {
+		for _, c := range append([]model.Column{{Values: m.Labels}}, m.Layout.Columns...) {
+			for _, value := range c.Values {
+				known[value] = true
 			}
-			named = named || allNumbers(below, j) || strings.EqualFold(text, "class") || strings.EqualFold(text, "label")
 		}
 	}
-	// Numbers can be names too: years, wavelengths, or the 0, 1, 2, … of pandas,
-	// which starts again from 0 at a column of labels.
-	rising := true
-	for k, v := range numbers {
-		rising = rising && isWhole(v) && (k == 0 || v > numbers[k-1])
-	}
-	n := len(numbers)
-	unlikeData := first.cells[0] == "" || below[0].count(isFraction) > 0
-	switch {
-	case named && rising, isWords(first) && first.count(isMissing) == 0:
-		return true, nil
-	case lone != "" && rising && n > 1:
-		return false, errLoneLabel(first.line, lone)
-	case n >= 3 && numbers[0] == 0 && numbers[n-1] == 0 && countsUp(numbers[:n-1]) && unlikeData:
-	case n < 3 || numbers[0] > 1 || numbers[0] < 0 || !countsUp(numbers):
-		return false, nil
-	case numbers[0] == 0 && unlikeData:
-		return true, nil
-	case len(below) < 3:
-		return false, nil
-	}
-	return false, fmt.Errorf("line %d counts the columns, so it may be a header; %s", first.line, headerCure)
-}
-
-// joined returns cells as one text, in which to look for a run of them.
-func joined(cells []string) string { return "\x00" + strings.Join(cells, "\x00") + "\x00" }
-
-// unlikeBelow reports whether text is missing from a column j that holds a few
-// values over and over, as one of labels does.
-func unlikeBelow(text string, rows []record, j int) bool {
-	seen := map[string]bool{}
-	for _, row := range rows {
-		if j < len(row.cells) {
-			seen[row.cells[j]] = true
+	for j, cell := range first.Cells {
+		if v, ok := table.Number(cell); ok {
+			e.numbers = append(e.numbers, v)
+			continue
+		} else if model.IsGap(cell) {
+			continue
+		}
+		e.words++
+		numbers, texts, seen := 0, 0, map[string]bool{}
+		for _, row := range below {
+			if j >= len(row.Cells) || model.IsGap(row.Cells[j]) {
+				continue
+			}
+			if _, truth := model.Number(row.Cells[j]); truth || table.IsNumber(row.Cells[j]) {
+				numbers++
+			} else {
+				texts++
+			}
+			seen[row.Cells[j]] = true
+		}
+		switch _, truth := model.Number(cell); {
+		case truth || seen[cell] || known[cell]:
+			e.samples++
+		case numbers > 0 && texts == 0, slices.Contains(flagged, cell), len(cell) > 1 && labelName.MatchString(cell):
+			e.names++
+		case len(seen) > 1 && 2*len(seen) <= texts:
+			e.strange++
 		}
 	}
-	return !seen[text] && len(seen) > 1 && 2*len(seen) <= len(rows)
+	e.fraction = len(below) > 0 && slices.ContainsFunc(below[0].Cells, func(cell string) bool {
+		v, ok := table.Number(cell)
+		return ok && !isWhole(v)
+	})
+	return e
 }
 
-// allNumbers reports whether column j holds a number in every row.
-func allNumbers(rows []record, j int) bool {
-	return !slices.ContainsFunc(rows, func(row record) bool { return j >= len(row.cells) || !isNumber(row.cells[j]) })
-}
-
-func isFraction(text string) bool {
-	v, ok := number(text)
-	return ok && !isWhole(v)
-}
+func isWhole(v float64) bool { return v == math.Trunc(v) }

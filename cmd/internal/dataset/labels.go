@@ -1,17 +1,18 @@
 package dataset
 
+// How cells become classes, and which classes a network can learn.
+
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/backprop-go/backprop/cmd/internal/cli"
-	"github.com/backprop-go/backprop/matrix"
+	"github.com/backprop-go/backprop/cmd/internal/table"
+	"github.com/backprop-go/backprop/network/model"
 )
 
 // A labelling is the labels of some examples.
@@ -24,105 +25,95 @@ type labelling struct {
 	place func(i int) string // where example i is, likewise
 }
 
-// notClasses is an error which suggests that the labels are somewhere else.
-type notClasses struct{ error }
+func example(i int) string { return "example " + strconv.Itoa(i+1) }
 
-// classify sorts m examples into classes by their labels.
-func classify(m int, label func(i int) string, where string, place func(int) string) (labelling, error) {
-	y := labelling{classes: make([]int, m), where: where, place: place}
-	found := map[string]int{} // each label's number, in order of appearance
-	for i := range m {
-		text, err := Canonical(label(i))
-		if err != nil {
-			return y, fmt.Errorf("%s, %s: %w", place(i), where, err)
+// classify sorts examples into classes. Example i has the label texts[index[i]], or a gap for -1.
+func classify(texts []string, index []int, where string, place func(int) string) (labelling, error) {
+	y := labelling{classes: make([]int, len(index)), where: where, place: place}
+	numeric := !slices.ContainsFunc(texts, func(text string) bool { return !table.IsNumber(text) })
+	spelt, faults := slices.Clone(texts), make([]string, len(texts))
+	for k, text := range texts {
+		v, _ := table.Number(text)
+		switch {
+		case model.IsGap(text) || strings.EqualFold(strings.TrimLeft(text, "+-"), "inf") && text != "INF":
+			faults[k] = cli.Quote(text) + " marks an unknown label; fill it in, delete the example, or rename the class"
+		case errorValue.MatchString(text):
+			faults[k] = errorValueFault(text)
+		case numeric && !isWhole(v):
+			faults[k] = text + " is a fraction, so this looks like a measurement; give labels that are whole numbers or names of classes"
+		case numeric:
+			spelt[k] = plainNumber(text)
 		}
-		if _, ok := found[text]; !ok {
-			found[text] = len(found)
+	}
+	var classOf []int
+	y.labels, classOf = model.Classes(spelt)
+	for i, k := range index {
+		if k < 0 {
+			return y, fmt.Errorf("%s, %s: the label is empty or unknown; fill it in or delete the example", place(i), where)
+		} else if faults[k] != "" {
+			return y, fmt.Errorf("%s, %s: %s", place(i), where, faults[k])
 		}
-		y.classes[i] = found[text]
-	}
-	y.labels = slices.SortedFunc(maps.Keys(found), compareLabels)
-	sorted := make([]int, len(found))
-	for k, text := range y.labels {
-		sorted[found[text]] = k
-	}
-	for i, class := range y.classes {
-		y.classes[i] = sorted[class]
+		y.classes[i] = classOf[k]
 	}
 	return y, nil
 }
 
-// Canonical returns the one spelling of a label: 1, +1, 1.0 and "1 " are all 1.
-func Canonical(label string) (string, error) {
-	label = strings.TrimSpace(label)
-	v, ok := number(label)
-	switch {
-	case label == "":
-		return "", errors.New("the label is empty; fill it in or delete the example")
-	case isMissing(label) || slices.Contains([]string{"Inf", "inf"}, strings.TrimLeft(label, "+-")):
-		return "", fmt.Errorf("%s marks an unknown label; fill it in, delete the example, or rename the class", quote(label))
-	case !ok || isCode(label):
-		return label, nil
-	case !isWhole(v):
-		return "", notClasses{fmt.Errorf("%s is a fraction, so this looks like a measurement; give labels that are whole numbers or names of classes", label)}
+// plainNumber returns the one spelling of a number, so that 1, +1 and 1.0 are all 1.
+// A word, or a code such as 007, stays as it is.
+func plainNumber(text string) string {
+	if v, ok := table.Number(text); ok && !table.IsCode(text) {
+		return table.Decimal(v)
 	}
-	return decimal(v), nil
+	return text
 }
 
-// compareLabels puts numbers in order of value, before any text.
-func compareLabels(a, b string) int {
-	u, aIsNumber := number(a)
-	v, bIsNumber := number(b)
-	switch {
-	case aIsNumber && !bIsNumber:
-		return -1
-	case bIsNumber && !aIsNumber:
-		return 1
-	}
-	return cmp.Or(cmp.Compare(u, v), strings.Compare(a, b))
-}
-
-// Numbers returns the labels as numbers, or nil unless all of them are.
-func (l Layout) Numbers() []float64 {
-	numbers := make([]float64, len(l.Labels))
-	for k, label := range l.Labels {
-		v, ok := number(label)
-		if !ok || isCode(label) {
-			return nil
+// columnLabels reads one column of labels, or a one-hot block.
+func columnLabels(t *table.Table, columns []int, where string, place func(int) string) (labelling, error) {
+	var texts []string
+	if len(columns) == 1 {
+		values, index := t.Categories(columns[0])
+		for _, v := range values {
+			texts = append(texts, v.Text)
 		}
-		numbers[k] = v
+		return classify(texts, index, where, place)
 	}
-	return numbers
-}
-
-// hot returns where each row of x has its 1 among the given columns. It stops
-// at the first row that has anything but a single 1 and zeros there.
-func hot(x matrix.Dense, columns []int) []int {
-	var places []int
-	for i := range x.Rows() {
-		place := -1
-		for k, j := range columns {
-			if v := x.At(i, j); v == 1 && place < 0 {
-				place = k
-			} else if v != 0 {
-				return places
+	places := hot(t, columns)
+	if places == nil {
+		return labelling{}, fmt.Errorf("%s is not one-hot; give each example one label, or a single 1 among zeros", where)
+	}
+	// The header names the classes, unless it only counts the columns.
+	j, named := columns[0], t.Names != nil
+	if named && j > 0 {
+		v, ok := table.Number(t.Names[j])
+		named = !ok || t.Names[j-1] != table.Decimal(v-1)
+	}
+	index, seen := make([]int, len(places)), map[int]int{}
+	for i, k := range places {
+		if _, ok := seen[k]; !ok {
+			seen[k] = len(texts)
+			if texts = append(texts, strconv.Itoa(k+1)); named {
+				texts[seen[k]] = t.Names[columns[k]]
 			}
 		}
-		if place < 0 {
-			break
-		}
-		places = append(places, place)
+		index[i] = seen[k]
 	}
-	return places
+	y, err := classify(texts, index, where, place)
+	if !named {
+		y.oneHot = len(columns)
+	}
+	return y, err
 }
+
+// tooManyClasses reports whether so many different values look like measurements or names.
+func tooManyClasses(classes, examples int) bool { return classes > few && examples < 3*classes }
 
 // learnable returns an error unless a network could learn these classes.
 func (y labelling) learnable() error {
 	switch m, k := len(y.classes), len(y.labels); {
 	case k == 1:
-		return notClasses{fmt.Errorf("%s holds one class only, %s; add examples of another", y.where, quote(y.labels[0]))}
-	case k > 10 && m < 3*k:
-		return notClasses{fmt.Errorf("%s has %d different values in %d examples, so it looks like a measurement or a name; group its values into classes", y.where, k, m)}
+		return fmt.Errorf("%s holds one class only, %s; add examples of another, or choose other labels with -y", y.where, cli.Quote(y.labels[0]))
+	case tooManyClasses(k, m):
+		return fmt.Errorf("%s has %d different values in %d examples, so it looks like a measurement or a name; group its values into classes, or choose other labels with -y", y.where, k, m)
 	}
 	return nil
 }
@@ -132,87 +123,74 @@ func (y labelling) learnable() error {
 func (y labelling) checkSpelling() error {
 	spelt := map[string]string{}
 	for _, label := range y.labels {
-		key := label
-		if isCode(label) {
+		key := plainNumber(label)
+		if table.IsCode(label) {
 			key = cmp.Or(strings.TrimLeft(label, "0"), "0")
 		} else if utf8.RuneCountInString(label) > 1 {
-			key = strings.ToLower(strings.TrimSuffix(label, "."))
+			key = strings.ToLower(strings.TrimSuffix(key, "."))
 		}
 		if other, ok := spelt[key]; ok {
-			return fmt.Errorf("%s has both %s and %s; if they are one class, spell them alike, and if not, rename one", y.where, quote(other), quote(label))
+			return fmt.Errorf("%s has both %s and %s; if they are one class, spell them alike, and if not, rename one", y.where, cli.Quote(other), cli.Quote(label))
 		}
 		spelt[key] = label
 	}
 	return nil
 }
 
-// alone returns the examples that are the only ones of their class, if that
-// is unusual in this set: a slip of the pen, or a row that is no example.
-func (y labelling) alone() []int {
+// checkSlips looks for a class with a single example. That is most likely a slip
+// of the pen, and an error, if its label is a word, classes average twenty
+// examples or more, and no other class has from two to five. Otherwise it is worth a remark.
+func (y labelling) checkSlips(rareAllowed bool) (said remarks, err error) {
 	counts := make([]int, len(y.labels))
 	for _, class := range y.classes {
 		counts[class]++
 	}
-	var examples []int
+	average := len(y.classes) / len(y.labels)
+	strict := !rareAllowed && average >= 20 && !slices.ContainsFunc(counts, func(n int) bool { return 2 <= n && n <= 5 })
 	for i, class := range y.classes {
-		if counts[class] == 1 && len(y.classes) >= 3*len(y.labels) {
-			examples = append(examples, i)
+		switch label := y.labels[class]; {
+		case counts[class] > 1 || average < 3:
+		case strict && !table.IsNumber(label):
+			return nil, fmt.Errorf("%s, %s: no other example has the label %s, so it is probably a slip; mend or delete it, or add -rare if it is a class", y.place(i), y.where, cli.Quote(label))
+		case said == nil:
+			said.add(fmt.Sprintf("%s is the only example of class %s; is that right?", y.place(i), cli.Quote(label)))
 		}
 	}
-	return examples
+	return said, nil
 }
 
-// setLabels takes y as the labels, if they serve the caller's need.
-func (l *loader) setLabels(y labelling) error {
-	if l.opt.Like != nil {
-		return l.setModelLabels(y)
+// labelIndex returns a function that gives a label's place among labels, or -1.
+// A number matches however it is spelt.
+func labelIndex(labels []string) func(label string) int {
+	place := make(map[string]int, len(labels))
+	for k, label := range labels {
+		place[plainNumber(label)] = k + 1
 	}
-	if l.opt.Labels == Required {
-		if err := cmp.Or(y.learnable(), y.checkSpelling()); err != nil {
-			return err
-		}
-		if alone := y.alone(); len(alone) > 0 {
-			l.note(fmt.Sprintf("%s is the only example of class %s; is that right?", y.place(alone[0]), quote(y.labels[y.classes[alone[0]]])))
-		}
+	for k, label := range labels {
+		place[label] = k + 1
 	}
-	l.Labels, l.Classes = y.labels, y.classes
-	return nil
+	return func(label string) int { return cmp.Or(place[label], place[plainNumber(label)]) - 1 }
 }
 
-// setModelLabels numbers the classes as the model does: y may hold only some.
-func (l *loader) setModelLabels(y labelling) error {
-	l.Labels, l.Classes = l.opt.Like.Labels, make([]int, len(y.classes))
-	keys := l.Labels
+// inModel returns the examples' classes as a model numbers them. They may be only some of its classes.
+func (y labelling) inModel(m *model.Model) ([]int, error) {
+	classOf := labelIndex(m.Labels)
 	switch {
 	case y.oneHot == 0:
-	case y.oneHot == len(keys) && l.opt.Like.Numbers() != nil:
-		keys = Counting(1, len(keys)) // place k is class k, whatever its number
-	case strconv.Itoa(y.oneHot) != keys[len(keys)-1]:
-		return fmt.Errorf("the %d one-hot places of %s do not match the model's labels %s; give the labels themselves", y.oneHot, y.where, cli.List(keys))
+	case y.oneHot == len(m.Labels) && model.Numbers(m.Labels) != nil:
+		classOf = func(place string) int { k, _ := strconv.Atoi(place); return k - 1 } // whatever class k is called
+	case strconv.Itoa(y.oneHot) != m.Labels[len(m.Labels)-1]:
+		return nil, fmt.Errorf("the %d one-hot places of %s do not match the model's labels %s; give the labels themselves", y.oneHot, y.where, cli.List(m.Labels))
 	}
-	known := indexOf(keys)
+	known, classes := make([]int, len(y.labels)), make([]int, len(y.classes))
+	for k, label := range y.labels {
+		known[k] = classOf(label)
+	}
 	for i, class := range y.classes {
-		var ok bool
-		if l.Classes[i], ok = known[y.labels[class]]; !ok {
-			return fmt.Errorf("%s, %s: the model lacks the label %s; it knows %s; relabel or delete such examples",
-				y.place(i), y.where, quote(y.labels[class]), cli.List(l.Labels))
+		if classes[i] = known[class]; classes[i] < 0 {
+			return nil, fmt.Errorf("%s, %s: the model lacks the label %s; it knows %s; relabel or delete such examples",
+				y.place(i), y.where, cli.Quote(y.labels[class]), cli.List(m.Labels))
 		}
 	}
-	return nil
-}
-
-// indexOf returns the place of each text.
-func indexOf(texts []string) map[string]int {
-	index := make(map[string]int, len(texts))
-	for k, text := range texts {
-		index[text] = k
-	}
-	return index
-}
-
-// fromHot labels each example by the place of its 1 among width, counted from 1.
-func fromHot(places []int, width int, where string, place func(int) string) (labelling, error) {
-	y, err := classify(len(places), func(i int) string { return strconv.Itoa(places[i] + 1) }, where, place)
-	y.oneHot = width
-	return y, err
+	return classes, nil
 }

@@ -12,61 +12,63 @@ import (
 
 	"github.com/backprop-go/backprop/cmd/internal/cli"
 	"github.com/backprop-go/backprop/mat5"
+	"github.com/backprop-go/backprop/network/model"
 )
 
-// fromMAT fills in the set from the variables of a MAT-file.
-func (l *loader) fromMAT(file mat5.File) error {
-	all := flatten("", file)
-	x, err := all.find(l.opt.X)
-	if err != nil {
-		return err
-	}
-	if x != nil && !x.Real() {
-		return x.unusable("real numbers")
-	}
-	var y *variable
-	byColumn := l.opt.byColumn()
-	if !byColumn {
-		if y, err = all.find(l.opt.Y); err != nil {
-			return err
+// choose returns the variable that holds the examples, and the one that holds
+// their labels. That is nil if the labels are inside x, are absent or are not wanted.
+func (all variables) choose(opt Options) (x, y *variable, err error) {
+	if !isColumnList(opt.X) {
+		if x, err = all.find(opt.X); err != nil {
+			return nil, nil, err
 		}
 	}
-	if l.opt.Labels == Ignored {
-		if x == nil {
-			x, err = all.lone(l.opt.Like.fits)
+	if !opt.byColumn() {
+		if y, err = all.find(opt.Y); err != nil {
+			return nil, nil, err
 		}
-		if err != nil {
-			return fmt.Errorf("%w with the model's %d features; name one with -x: the file has %s", err, l.opt.Like.Features, all.list())
-		}
-		return l.fromVariable(x)
 	}
+	switch {
+	case x != nil && !x.Real():
+	case opt.Labels == Ignored && x != nil:
+		y = nil
+	case opt.Labels == Ignored:
+		y = nil
+		if x, err = all.lone(func(v *variable) bool { return v.fits(opt.Model) }); err != nil {
+			err = fmt.Errorf("%w with the model's %d features; name one with -x: the file has %s", err, opt.Model.Layout.Features(), all.list())
+		}
+	case x == nil || y == nil:
+		x, y, err = all.complete(x, y, opt)
+	}
+	if err == nil && !x.Real() {
+		err = x.unusable("real numbers")
+	}
+	return x, y, err
+}
 
-	// The first rule that applies: the flags, the names X and y, the only
-	// pair that fits, one table.
-	if !byColumn && (x == nil || y == nil) {
+// complete finds what the flags left open, by the first rule that applies: the
+// names X and y, the only pair that fits, or one table.
+func (all variables) complete(x, y *variable, opt Options) (_, _ *variable, err error) {
+	if !opt.byColumn() {
 		if namedX, namedY := all.conventional(); namedY != nil && cmp.Or(x, namedX) == namedX && cmp.Or(y, namedY) == namedY {
-			x, y = namedX, namedY
-		} else if x, y, err = l.onlyPair(all, x, y); err != nil {
-			return err
+			return namedX, namedY, nil
 		}
-	}
-	if y != nil {
-		return l.fromPair(x, y)
+		if x, y, err = all.onlyPair(x, y, opt.Model); y != nil || err != nil {
+			return x, y, err
+		}
 	}
 	if x == nil {
 		if x, err = all.lone((*variable).isTable); err != nil {
 			if objects := all.where(func(v *variable) bool { return v.cure() != "" }); len(objects) > 0 {
-				return objects[0].unusable("data")
+				return nil, nil, objects[0].unusable("data")
 			}
-			return all.undecided(err.Error() + " with examples in it")
+			return nil, nil, all.undecided(err.Error() + " with examples in it")
 		}
 	}
-	if !byColumn && l.opt.Labels == Required {
-		if err := all.checkNoLabelsFor(x); err != nil {
-			return err
-		}
+	if !opt.byColumn() && opt.Labels == Required {
+		err = all.checkNoLabelsFor(x)
 	}
-	return l.fromVariable(x)
+	return x, nil, err
 }
 
 // variables is a file's variables, with the fields of its 1×1 structs under
@@ -99,7 +101,7 @@ func (all variables) find(name string) (*variable, error) {
 	if k := slices.IndexFunc(all, func(v *variable) bool { return v.name == name }); k >= 0 {
 		return all[k], nil
 	}
-	return nil, fmt.Errorf("there is no array %s; name one of %s", quote(name), all.list())
+	return nil, fmt.Errorf("there is no array %s; name one of %s", cli.Quote(name), all.list())
 }
 
 func (all variables) where(test func(*variable) bool) variables {
@@ -146,20 +148,20 @@ func (all variables) lone(test func(*variable) bool) (*variable, error) {
 
 // onlyPair returns the one pair of examples and labels that fit each other and
 // any that the flags gave. If there is none, it returns those of the flags.
-func (l *loader) onlyPair(all variables, x, y *variable) (*variable, *variable, error) {
+func (all variables) onlyPair(x, y *variable, m *model.Model) (*variable, *variable, error) {
 	holding := map[int]variables{} // those that could hold so many examples
 	for _, v := range all {
-		// The twin of a given x, such as a test set, has as good a claim to its labels.
+		// A matrix of the same shape as a given x, such as a test set, could have its labels just as well.
 		if v.Real() && (x == nil || slices.Equal(v.Dims, x.Dims)) {
-			for _, m := range v.counts() {
-				holding[m] = append(holding[m], v)
+			for _, count := range v.counts() {
+				holding[count] = append(holding[count], v)
 			}
 		}
 	}
 	var pairs [][2]*variable
 	for _, labels := range all {
 		partners := holding[labels.labelCount()]
-		if len(partners) == 0 || labels == x || y != labels && (y != nil || !l.couldLabel(labels)) {
+		if len(partners) == 0 || labels == x || y != labels && (y != nil || !labels.couldLabel(m)) {
 			continue
 		}
 		for _, examples := range partners {
@@ -187,13 +189,16 @@ func (l *loader) onlyPair(all variables, x, y *variable) (*variable, *variable, 
 
 // couldLabel reports whether v looks like labels. Texts that all differ are
 // names instead, such as those of a table's columns.
-func (l *loader) couldLabel(v *variable) bool {
+func (v *variable) couldLabel(m *model.Model) bool {
 	if v.Sparse {
 		return true // reading it could take far more than its size in the file
 	}
 	y, err := v.labels()
-	if l.opt.Like != nil {
-		return err == nil && (v.Real() || (&loader{opt: l.opt}).setLabels(y) == nil)
+	if m != nil {
+		if err == nil && !v.Real() {
+			_, err = y.inModel(m)
+		}
+		return err == nil
 	}
 	return err == nil && y.learnable() == nil && (v.Real() || len(y.labels) < len(y.classes))
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/backprop-go/backprop/mat5"
 	"github.com/backprop-go/backprop/matrix"
+	"github.com/backprop-go/backprop/network/model"
 )
 
 // numbers returns a matrix of so many rows, given row by row.
@@ -42,8 +43,8 @@ func TestVariablesAreFoundOrRefusedByCause(t *testing.T) {
 	stack.Dims = []int{1, 2, 3}
 	huge := x("X")
 	huge.Dims = []int{1 << 15, 1 << 15}
-	model := &Layout{Features: 2, Labels: []string{"-1", "1"}}
-	predict := func(like *Layout) Options { return Options{Like: like, Labels: Ignored} }
+	two := like("-1 1", model.Layout{}, "", "")
+	predict := func(m *model.Model) Options { return Options{Model: m, Labels: Ignored} }
 
 	for n, c := range []struct {
 		file mat5.File
@@ -59,7 +60,7 @@ func TestVariablesAreFoundOrRefusedByCause(t *testing.T) {
 		{mat5.File{x("X"), y("y")}, Options{X: "Z"}, `!there is no array "Z"; name one of X (3×2 double), y (3×1 double)`},
 		{mat5.File{x("X"), numbers("y", 4, 0, 1, 1, 0)}, Options{}, "!X is 3×2, but y holds 4 labels"},
 		{mat5.File{x("X"), numbers("y", 3, 0, 1, 2.5)}, Options{}, "!example 3, variable y: 2.5 is a fraction"},
-		{mat5.File{numbers("X", 3, 1, 2, 3, math.Inf(1), 5, 6), y("y")}, Options{}, `!variable X: example 2, feature 2: "+Inf" is not a finite number`},
+		{mat5.File{numbers("X", 3, 1, 2, 3, math.Inf(1), 5, 6), y("y")}, Options{}, `!row 2, column 2: "+Inf" is not a finite number`},
 		{mat5.File{huge, y("y")}, Options{}, "!past the limit of"},
 
 		// By fit.
@@ -69,7 +70,7 @@ func TestVariablesAreFoundOrRefusedByCause(t *testing.T) {
 		{mat5.File{square, numbers("y", 1, 0, 1)}, Options{}, "1,2=0 3,4=1"},
 		{mat5.File{columns, numbers("out", 2, 0, 1, 1, 1, 0, 0)}, Options{}, "1.5,2=2 3,4=1 5,6=1"},
 		{mat5.File{x("data"), numbers("t", 3, 0, 1, 1, 0, 1, 0)}, Options{}, "1.5,2=2 3,4=1 5,6=1"},
-		{mat5.File{x("X"), numbers("y", 3, 0, 1, 1, 1, 0, 0)}, Options{}, "!y is 3×2 but not one-hot"},
+		{mat5.File{x("X"), numbers("y", 3, 0, 1, 1, 1, 0, 0)}, Options{}, "!variable y is not one-hot"},
 		{mat5.File{x("data"), texts("kind", "cat", "dog ", "dog")}, Options{}, "1.5,2=cat 3,4=dog 5,6=dog"},
 		{mat5.File{x("data"), y("s"), other("t")}, Options{}, "!choose with -x NAME and -y NAME"},
 		{mat5.File{x("X"), y("y"), x("Xtest"), other("ytest")}, Options{X: "Xtest"}, "!y could label X or Xtest"},
@@ -90,20 +91,19 @@ func TestVariablesAreFoundOrRefusedByCause(t *testing.T) {
 		{nil, Options{}, "!no variables"},
 
 		// For a model.
-		{mat5.File{x("data"), numbers("t", 3, 1, 1, 1)}, Options{Like: model}, "1.5,2=1 3,4=1 5,6=1"},
-		{mat5.File{x("X"), other("y")}, Options{Like: model}, `!example 1, variable y: the model lacks the label "7"`},
-		{mat5.File{numbers("X", 3, 1, 2, 3), y("y")}, Options{Like: model}, "!the examples have 1 features, but the model takes 2"},
-		{mat5.File{x("data"), y("t")}, predict(model), "1.5,2 3,4 5,6"},
-		{mat5.File{columns}, predict(model), "1.5,2 3,4 5,6"},
-		{mat5.File{table}, predict(model), "1.5,2 3,4 5,6"},
-		{mat5.File{x("A"), x("B")}, predict(model), "!more than one matrix with the model's 2 features"},
-		{mat5.File{square}, predict(model), "1,2 3,4"},
-		{mat5.File{square}, predict(&Layout{Features: 2, InColumns: true}), "1,3 2,4"},
-		{mat5.File{square}, predict(&Layout{Features: 4, Height: 2, Width: 2}), "1,3,2,4"},
-		{mat5.File{stack}, predict(&Layout{Features: 2, Height: 2, Width: 1}), "!the pictures are 1×2, but the model's were 2×1"},
+		{mat5.File{x("data"), numbers("t", 3, 1, 1, 1)}, Options{Model: two}, "1.5,2=1 3,4=1 5,6=1"},
+		{mat5.File{x("X"), other("y")}, Options{Model: two}, `!example 1, variable y: the model lacks the label "7"`},
+		{mat5.File{numbers("X", 3, 1, 2, 3), y("y")}, Options{Model: two}, "!the examples have 1 features, but the model takes 2"},
+		{mat5.File{x("data"), y("t")}, predict(two), "1.5,2 3,4 5,6"},
+		{mat5.File{columns}, predict(two), "1.5,2 3,4 5,6"},
+		{mat5.File{table}, predict(two), "1.5,2 3,4 5,6"},
+		{mat5.File{x("A"), x("B")}, predict(two), "!more than one matrix with the model's 2 features"},
+		{mat5.File{square}, predict(two), "1,2 3,4"},
+		{mat5.File{square}, predict(like("0 1", model.Layout{InColumns: true}, "", "")), "1,3 2,4"},
+		{mat5.File{square}, predict(like("0 1", model.Layout{Height: 2, Width: 2}, "", "", "", "")), "1,3,2,4"},
+		{mat5.File{stack}, predict(like("0 1", model.Layout{Height: 2, Width: 1}, "", "")), "!the pictures are 1×2, but the model's were 2×1"},
 	} {
-		l := &loader{opt: c.opt}
-		s, err := l.finish("f", l.fromMAT(c.file))
+		s, err := load("f", Source{variables: flatten("", c.file)}, nil, c.opt)
 		expect(t, fmt.Sprint("case ", n, ": ", flatten("", c.file).list()), s, err, c.want)
 	}
 }

@@ -11,9 +11,10 @@ import (
 
 	"github.com/backprop-go/backprop/cmd/internal/cli"
 	"github.com/backprop-go/backprop/cmd/internal/dataset"
-	"github.com/backprop-go/backprop/cmd/internal/model"
+	"github.com/backprop-go/backprop/matrix"
 	"github.com/backprop-go/backprop/network"
 	"github.com/backprop-go/backprop/network/digits"
+	"github.com/backprop-go/backprop/network/model"
 )
 
 // CourseWeights is the name under which the course publishes its weights.
@@ -56,27 +57,31 @@ func loadWeights(path string) (*network.Network, error) {
 	if path == "" {
 		return network.FromThetas(digits.Weights()...)
 	}
-	m, err := model.Load(path)
+	m, err := dataset.LoadModel(path)
 	if err != nil {
 		return nil, err
 	}
-	if m.Features != digits.Features || !slices.Equal(m.Labels, dataset.DigitsLayout().Labels) {
+	if m.Layout.Features() != digits.Features || !slices.Equal(m.Labels, dataset.DigitsModel().Labels) {
 		return nil, fmt.Errorf("%s: this network takes %d features to the labels %s, but the tour needs 400 features and the labels 1 to 10",
-			path, m.Features, cli.List(m.Labels))
+			path, m.Layout.Features(), cli.List(m.Labels))
 	}
-	m.Loss = network.CrossEntropy // the exercise's cost, however they were trained
-	return m.Network, nil
+	net := m.Network()
+	net.Loss = network.CrossEntropy // the exercise's cost, however they were trained
+	return net, nil
 }
 
 // loadData returns the examples at path, or the built-in ones for "", and
 // reports whether they are the course's.
-func loadData(path string) (data *dataset.Set, course bool, err error) {
+func loadData(path string) (data model.Data, course bool, err error) {
 	builtIn, err := dataset.LoadOrDigits(nil, dataset.Options{})
 	if path == "" || err != nil {
 		return builtIn, true, err
 	}
-	if data, err = dataset.Load(path, dataset.Options{Like: &builtIn.Layout}); err != nil {
-		return nil, false, err
+	if data, err = dataset.Load(path, dataset.Options{Model: dataset.DigitsModel()}); err != nil {
+		return data, false, err
+	}
+	if !matrix.Finite(data.X.Flat()...) {
+		return data, false, fmt.Errorf("%s: some pixels are missing; fill them in", path)
 	}
 	// The course's own file differs from ours only by rounding.
 	alike := func(a, b float64) bool { return math.Abs(a-b) <= 1e-7 }

@@ -13,13 +13,13 @@ import (
 
 	"github.com/backprop-go/backprop/cg"
 	"github.com/backprop-go/backprop/cmd/internal/cli"
-	"github.com/backprop-go/backprop/cmd/internal/dataset"
 	"github.com/backprop-go/backprop/cmd/internal/sheet"
 	"github.com/backprop-go/backprop/gradcheck"
 	"github.com/backprop-go/backprop/matrix"
 	"github.com/backprop-go/backprop/matrix/grid"
 	"github.com/backprop-go/backprop/network"
 	"github.com/backprop-go/backprop/network/digits"
+	"github.com/backprop-go/backprop/network/model"
 )
 
 // The settings for which the results of training are known.
@@ -38,7 +38,7 @@ type Options struct {
 type tour struct {
 	Options
 	report
-	data       *dataset.Set
+	data       model.Data
 	courseData bool
 	shuffled   []int                  // the examples' rows, in a random order
 	saved, net *network.Network       // the weights that were loaded, and those being trained

@@ -10,10 +10,10 @@ import (
 	"strings"
 
 	"github.com/backprop-go/backprop/cmd/internal/cli"
-	"github.com/backprop-go/backprop/cmd/internal/model"
 	"github.com/backprop-go/backprop/mat5"
 	"github.com/backprop-go/backprop/matrix"
 	"github.com/backprop-go/backprop/network"
+	"github.com/backprop-go/backprop/network/model"
 )
 
 type variable struct {

@@ -13,8 +13,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/backprop-go/backprop/cmd/internal/model"
 	"github.com/backprop-go/backprop/matrix"
+	"github.com/backprop-go/backprop/network/model"
 )
 
 // writeJSON writes one object, with a line for each row of a matrix.

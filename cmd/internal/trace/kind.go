@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"github.com/backprop-go/backprop/cmd/internal/cli"
-	"github.com/backprop-go/backprop/cmd/internal/model"
 	"github.com/backprop-go/backprop/matrix"
 	"github.com/backprop-go/backprop/network"
+	"github.com/backprop-go/backprop/network/model"
 )
 
 // FileKind is the kind of file that a new trace may replace at path: an earlier

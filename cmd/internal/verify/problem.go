@@ -7,10 +7,10 @@ import (
 	"math"
 	"slices"
 
-	"github.com/backprop-go/backprop/cmd/internal/model"
 	"github.com/backprop-go/backprop/cmd/internal/trace"
 	"github.com/backprop-go/backprop/matrix"
 	"github.com/backprop-go/backprop/network"
+	"github.com/backprop-go/backprop/network/model"
 )
 
 // A problem is one way to read the inputs. There can be several: X may be

@@ -8,8 +8,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/backprop-go/backprop/cmd/internal/model"
 	"github.com/backprop-go/backprop/cmd/internal/trace"
+	"github.com/backprop-go/backprop/network/model"
 )
 
 const (

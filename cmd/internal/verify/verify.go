@@ -10,9 +10,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/backprop-go/backprop/cmd/internal/model"
 	"github.com/backprop-go/backprop/cmd/internal/trace"
 	"github.com/backprop-go/backprop/matrix"
+	"github.com/backprop-go/backprop/network/model"
 )
 
 // A trial compares the user's values with ours, for one reading of the inputs
