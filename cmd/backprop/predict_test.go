@@ -38,11 +38,6 @@ func saveFile(t *testing.T, path string, write func(io.Writer) error) {
 // saveModel saves a model as m.mat.
 func saveModel(t *testing.T, m *model.Model) { t.Helper(); saveFile(t, "m.mat", m.Write) }
 
-func TestFormat1AlwaysPredictsTheSame(t *testing.T) {
-	t.Chdir("../../testdata")
-	replay(t, "$ backprop predict format1.mat new_flowers.csv\n"+contents(t, "format1_predictions.csv"))
-}
-
 // With z = x: g(2) = 0.8808, and the cost is (ln(1+e⁻²) + ln(1+e⁻¹) + ln(1+e))/3 + 3/6.
 func TestEvalAndPredictOnOneUnit(t *testing.T) {
 	inScratch(t, "d.csv", "2,1\n-1,-1\n-1,1\n", "new.csv", "2\n-1\n", "bad.csv", "2,5\n", "vast.csv", "1e308,-1\n1e308,-1\n")

@@ -116,7 +116,11 @@ func describeChoice(result model.Result) string {
 }
 
 func (r trainReport) print(w io.Writer, saved string) {
-	fmt.Fprintf(w, "data      %d examples, %d features%s\n", r.Examples, r.Features, r.scale)
+	features := fmt.Sprintf("%d features", r.Features)
+	if r.Features == 1 {
+		features = "1 feature"
+	}
+	fmt.Fprintf(w, "data      %d examples, %s%s\n", r.Examples, features, r.scale)
 	fmt.Fprintf(w, "classes   %s\n", cli.Safe(cli.List(r.labels)))
 	fmt.Fprintf(w, "network   %s, λ = %.4g%s\n", r.shape, r.Lambda, r.howChosen)
 	fmt.Fprintf(w, "stopped   %s, after %d iterations (%d evaluations, %.2f s)\n", r.Stop, r.Iterations, r.Evaluations, r.Seconds)

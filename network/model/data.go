@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/backprop-go/backprop/matrix"
 )
@@ -28,7 +29,7 @@ func Classes(labels []string) (sorted []string, classes []int) {
 		place[label] = 0
 	}
 	value := func(label string) float64 {
-		if v, err := strconv.ParseFloat(label, 64); err == nil && matrix.Finite(v) {
+		if v, err := strconv.ParseFloat(label, 64); err == nil && strings.Trim(label, "-.0123456789") == "" {
 			return v
 		}
 		return math.Inf(1)

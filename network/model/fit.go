@@ -26,7 +26,8 @@ type Options struct {
 	// and 0.001. A single value is used as it is.
 	Lambdas []float64
 
-	// Sweep tries every λ, even once the smaller ones can only be worse.
+	// Sweep goes on to try the smaller values of λ after the choice is settled.
+	// It adds to Result.Trials, and changes nothing else.
 	Sweep bool
 
 	Iterations int            // the most to run; 0 means 500

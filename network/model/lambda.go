@@ -99,7 +99,7 @@ func (t *trainer) chooseLambda(ctx context.Context, result *Result) (best *netwo
 	outcomes, stop := t.startTrials(ctx, lambdas, folds)
 	defer stop()
 
-	lowest := 0.0
+	lowest, turned := 0.0, false
 	for l, lambda := range lambdas {
 		if t.opt.Trying != nil {
 			t.opt.Trying(lambda)
@@ -114,14 +114,14 @@ func (t *trainer) chooseLambda(ctx context.Context, result *Result) (best *netwo
 			trial.TrainingCost += o.training / float64(len(folds))
 			trial.ValidationCost += o.validation / float64(len(folds))
 		}
-		if best == nil || trial.ValidationCost < lowest {
+		if best == nil || trial.ValidationCost < lowest && !turned {
 			best, lowest, t.lambda = net, trial.ValidationCost, lambda
 		}
 		if ctx.Err() != nil {
 			break
 		}
 		result.Trials = append(result.Trials, trial)
-		if trial.ValidationCost > clearlyWorse*lowest && !t.opt.Sweep {
+		if turned = turned || trial.ValidationCost > clearlyWorse*lowest; turned && !t.opt.Sweep {
 			break
 		}
 	}

@@ -72,23 +72,41 @@ func holdsNames(t *table.Table, j int) bool {
 
 var indexName = regexp.MustCompile(`^$|^Unnamed: \d+$|^(?i:index)$|(^|[ _.-])(?i:id)$|[a-z]I[Dd]$`)
 
-// isIndex reports whether column j could number the rows. It has no fractions,
-// and bears an index's name, or rises through more than least rows, or holds
-// exactly the numbers from 0 or 1 up to over ten, in any order.
-func isIndex(t *table.Table, j, least int) bool {
-	if t.Names != nil && indexName.MatchString(t.Names[j]) {
-		return !hasFraction(t, j)
-	}
-	numbers := make([]float64, t.Rows())
-	for i := range numbers {
-		if numbers[i] = t.Number(i, j); !isWhole(numbers[i]) {
-			return false
+// hasIndexName reports whether column j bears an index's name, and has no fractions.
+func hasIndexName(t *table.Table, j int) bool {
+	return t.Names != nil && indexName.MatchString(t.Names[j]) && !hasFraction(t, j)
+}
+
+// numbering reports whether column j holds whole numbers that rise from row to
+// row. If they count up by one, in any order, first is the lowest, and otherwise it is NaN.
+func numbering(t *table.Table, j int) (rising bool, first float64) {
+	var numbers []float64
+	for i := range t.Rows() {
+		if numbers = append(numbers, t.Number(i, j)); !isWhole(numbers[i]) {
+			return false, math.NaN()
 		}
 	}
-	m, rising := len(numbers), slices.IsSorted(numbers)
+	m, sorted := len(numbers), slices.IsSorted(numbers)
 	slices.Sort(numbers)
-	shuffled := m > few && (numbers[0] == 0 || numbers[0] == 1) && numbers[m-1]-numbers[0] == float64(m-1)
-	return (rising && m > least || shuffled) && len(slices.Compact(numbers)) == m
+	different := len(slices.Compact(numbers)) == m
+	if !different || numbers[m-1]-numbers[0] != float64(m-1) {
+		return sorted && different, math.NaN()
+	}
+	return sorted, numbers[0]
+}
+
+// isIndex reports whether column j only numbers the rows: by its name, or since
+// over ten rows rise, or count from 0 or 1 in any order.
+func isIndex(t *table.Table, j int) bool {
+	rising, first := numbering(t, j)
+	return hasIndexName(t, j) || t.Rows() > few && (rising || first == 0 || first == 1)
+}
+
+// couldBeIndex reports whether column j may number the rows of new data, which
+// can be few: it is empty, bears an index's name, or counts up by one.
+func couldBeIndex(t *table.Table, j int) bool {
+	rising, first := numbering(t, j)
+	return isEmpty(t, j) || hasIndexName(t, j) || !math.IsNaN(first) && (rising && t.Rows() > 2 || t.Rows() > few)
 }
 
 // looksLikeLabels reports whether column j is text, or holds from two to ten

@@ -27,7 +27,7 @@ func newFinder(names []string) finder {
 		f.place[strings.ToLower(name)] = j
 	}
 	for j := range names {
-		f.place[columnName(names, j)], f.place[names[j]] = j, j
+		f.place[columnName(names, j)] = j
 	}
 	return f
 }

@@ -90,7 +90,7 @@ func leaveOut(t *table.Table, columns []int, keep int) (rest []int, said remarks
 			rest = append(rest, j)
 		}
 	}
-	for len(rest) > keep && isIndex(t, rest[0], few) {
+	for len(rest) > keep && isIndex(t, rest[0]) {
 		index, rest = append(index, rest[0]), rest[1:]
 	}
 	for k, group := range [][]int{index, names, empty} {

@@ -135,17 +135,25 @@ func labelsAmong(t *table.Table, columns []int, m *model.Model) ([]int, error) {
 	return nil, fmt.Errorf("the labels could be in any of %s; choose with -y", t.Title(columns...))
 }
 
-// knownLabels returns the number of different values in column j if all are labels of the model, and else -1.
+// knownLabels returns how many of the model's labels stand in column j, or -1
+// unless they fill most of it, gaps apart.
 func knownLabels(t *table.Table, j int, m *model.Model) int {
 	if !isText(t, j) && hasFraction(t, j) {
 		return -1
 	}
 	values, _ := t.Categories(j)
-	classOf := labelIndex(m.Labels)
-	if slices.ContainsFunc(values, func(v table.Value) bool { return classOf(v.Text) < 0 }) {
+	classOf, known, lead := labelIndex(m.Labels), 0, 0
+	for _, v := range values {
+		if classOf(v.Text) >= 0 {
+			known, lead = known+1, lead+v.Count
+		} else {
+			lead -= v.Count
+		}
+	}
+	if lead <= 0 && len(values) > 0 {
 		return -1
 	}
-	return len(values)
+	return known
 }
 
 // A reading is one way to take a table's columns by position.
@@ -185,7 +193,7 @@ func readings(t *table.Table, columns []int, l model.Layout, labelWidths []int) 
 			add(0, l.LeftOut, width)
 		}
 		add(0, nil, width)
-		for skip := 1; skip < len(columns) && skip <= 3 && (isEmpty(t, columns[skip-1]) || isIndex(t, columns[skip-1], 2)); skip++ {
+		for skip := 1; skip < len(columns) && skip <= 3 && couldBeIndex(t, columns[skip-1]); skip++ {
 			add(skip, nil, width)
 		}
 	}
