@@ -23,7 +23,13 @@ var wanted = map[string]string{
 	"bias last throughout":   "the bias unit is placed last:",
 	"reshaped by columns":    "reshaped by columns",
 	"reshaped by rows":       "reshaped by rows",
-	"exp(z)":                 "eᶻ for e⁻ᶻ",
+
+	"no bias, first columns, no 1 in Delta": "the bias unit is missing:",
+	"no bias anywhere":                      "the bias unit is missing:",
+	"bias last, Theta[:,:-1]":               "the bias unit is placed last:",
+	"bias last, forward only":               "the bias unit is placed last:",
+
+	"exp(z)": "eᶻ for e⁻ᶻ",
 
 	"y+1":             "one too high",
 	"(y+1)%K":         "one too high",
@@ -48,6 +54,14 @@ var wanted = map[string]string{
 	"J: lambda/2*m":   "λ/2*m for",
 	"J: lambda/2":     "1/m is missing from the cost's penalty",
 
+	"eps 1e-5":  "a small number inside each ln",
+	"eps 1e-6":  "a small number inside each ln",
+	"eps 1e-7":  "a small number inside each ln",
+	"eps 1e-8":  "a small number inside each ln",
+	"eps 1e-9":  "a small number inside each ln",
+	"eps 1e-10": "a small number inside each ln",
+
+	"-delta2":                 "the sign of the hidden δ",
 	"Y-h":                     "the sign of δ",
 	"(h-Y)*g'(z)":             "an extra g′:",
 	"(h-Y)*g'(h)":             "applied to a",
@@ -59,6 +73,10 @@ var wanted = map[string]string{
 	"delta[:,:-1], a(1-a)":    "the wrong column of Θ is dropped",
 	"delta[:,:-1], g'([1 z])": "the wrong column of Θ is dropped",
 
+	"Delta: [a 1]":       "placed last in Δ",
+	"-grad":              "the sign of the whole gradient",
+	"grad: 2 lambda/m":   "2λ/m for λ/m",
+	"grad: lambda/m/m":   "divided by m twice",
 	"Delta =":            "the last example only",
 	"Delta[:,0]=0":       "missing from Δ",
 	"grad: no /m":        "1/m is missing from the gradient",

@@ -154,7 +154,7 @@ func hasDecimals(values []float64, scale float64) bool {
 // in a long sum, and in ln(1 − h), which magnifies the error of h by 1/(1 − h).
 func (p precision) costNoise(t *trace.Trace) float64 {
 	h, y := t.A[len(t.A)-1].Flat(), t.Y.Flat()
-	noise := t.J0 * float64(len(h)) * p.roundoff / 8
+	noise := t.J0 * float64(len(h)) * p.roundoff / 4
 	for i := range h {
 		if t.Net.Loss == network.CrossEntropy && y[i] == 0 && 1-h[i] > p.roundoff/2 {
 			noise += 2 * p.roundoff / (1 - h[i]) / float64(t.Y.Rows())

@@ -282,12 +282,3 @@ func TestEveryTracePasses(t *testing.T) {
 		}
 	}
 }
-
-func TestAGuardInsideTheLogarithmIsNamed(t *testing.T) {
-	v := load(t, "numpy_right.json")
-	v.keep("J")
-	v["J"] = row(4.319018427893447) // from NumPy, with ln(h + 1e-8) and ln(1 − h + 1e-8)
-	if report, err := v.check(); err != nil || report.OK || !strings.Contains(report.Hint, "a small number inside each ln") {
-		t.Errorf("got %+v, %v", report, err)
-	}
-}
