@@ -10,8 +10,9 @@ import (
 
 func runVerify(env cli.Env, args []string) error {
 	flags := cli.NewFlags("backprop verify", "FILE", `Find the first value that your own backpropagation gets wrong, and the mistake.
-FILE is a .mat or .json file with X, y, lambda and Theta1, Theta2, …, and any of
-z2, a2, …, J, delta2, …, Theta1_grad, … and grad. See docs/verify.md.`)
+FILE is a .mat or .json file with the inputs X, y, lambda and Theta1, Theta2, …,
+and your J and grad. It may also hold z2, a2, …, delta2, … and Theta1_grad, ….
+docs/verify.md has three lines of Octave, and of Python, that save such a file.`)
 	asJSON := flags.Bool("json", false, "print one JSON object")
 	operands, err := flags.Operands(env, args, 1, 1)
 	if err != nil {

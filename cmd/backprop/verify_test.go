@@ -25,7 +25,7 @@ func TestVerifyPassesARightProgram(t *testing.T) {
 	const want = `layers 2-4-3, m = 6, λ = 1.5, full precision (tolerance 1e-09)
 note: y counts from 1
 note: grad: unrolled column by column
-note: not checked: m, Y; the names to use are a1, z2, a2, z3, a3, J, delta3, delta2, Theta1_grad, Theta2_grad, grad
+note: not checked, as no step has such a name and shape: m, Y
 
 ok: a1, z2, a2, z3, a3, J, delta3, delta2, Theta1_grad, Theta2_grad, grad
 `
@@ -39,8 +39,9 @@ func TestVerifyAsJSON(t *testing.T) {
 		file, want string
 		status     int
 	}{
-		{"c_right.json", `{"ok":true,"first":"","hint":""}`, 0},
-		{"octave_slope.mat", `{"ok":false,"first":"delta2","hint":"equation (9): g′ is applied to a, not z: use g′(z), which is a(1 − a)"}`, 1},
+		{"c_right.json", `{"ok":true,"first":"","hint":"","checked":["J","Theta1_grad","Theta2_grad"],"absent":["z2","a2","z3","a3","delta3","delta2"]}`, 0},
+		{"octave_slope.mat", `{"ok":false,"first":"delta2","hint":"equation (9): g′ is applied to a, not z: use g′(z), which is a(1 − a)",` +
+			`"checked":["z2","a2","z3","a3","J","delta3","delta2","Theta1_grad","Theta2_grad","grad"],"absent":[]}`, 1},
 	} {
 		stdout, stderr, status := backprop(t, "verify", verifyFixtures+c.file, "-json")
 		if status != c.status || stdout != c.want+"\n" || !strings.HasPrefix(stderr, "note: y counts from 1\n") {
@@ -55,8 +56,8 @@ func TestVerifyQuotesTheFileAndItsNamesSafely(t *testing.T) {
 		name, text, want string
 		status           int
 	}{
-		{"a.json", inputs + `, "z2": 5}`, `not checked: \x1b[2J;`, 0},
-		{"a.json", inputs + `}`, `a.json: nothing to check; beside the inputs, save any of a1, z2, a2, J, delta2, Theta1_grad, grad (the file has \x1b[2J)`, 1},
+		{"a.json", inputs + `, "z2": 5}`, `name and shape: \x1b[2J`, 0},
+		{"a.json", inputs + `}`, `a.json: nothing to check among [\x1b[2J]; beside the inputs, save any of z2, a2, J, delta2, Theta1_grad`, 1},
 		{"a.json", inputs, "a.json: line 1: not JSON", 1},
 		{"a.txt", inputs + `}`, "if it is JSON, end its name in .json", 1},
 	} {

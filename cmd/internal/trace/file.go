@@ -1,10 +1,11 @@
 package trace
 
 import (
+	"bytes"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,7 +13,6 @@ import (
 	"github.com/backprop-go/backprop/cmd/internal/cli"
 	"github.com/backprop-go/backprop/mat5"
 	"github.com/backprop-go/backprop/matrix"
-	"github.com/backprop-go/backprop/network"
 	"github.com/backprop-go/backprop/network/model"
 )
 
@@ -42,7 +42,7 @@ func (t *Trace) inputs() []variable {
 func (t *Trace) variables() []variable {
 	all := t.inputs()
 	for _, step := range t.Steps() {
-		if step.Saved() {
+		if step.Kind != Targets && step.Kind != J0 && step.Kind != Total {
 			all = append(all, variable{step.Name(), t.Value(step)})
 		}
 	}
@@ -63,64 +63,53 @@ func (t *Trace) Write(w io.Writer, path string) error {
 	return mat5.Write(w, file, false)
 }
 
-// A File is a trace that someone saved. It may hold much else, so a variable
-// is decoded only on request.
+// FileKind is the kind of file that a new trace may replace at path: an earlier
+// trace that nobody has changed. Tracing its inputs again gives the same bytes.
+func FileKind(path string) cli.Kind {
+	return cli.Kind{Name: "an unchanged trace", Holds: func(r io.ReadSeeker) bool {
+		file, readErr := Read(path)
+		inputs, inputsErr := file.Inputs()
+		old := sha256.New()
+		if _, err := io.Copy(old, r); errors.Join(readErr, inputsErr, err) != nil {
+			return false
+		}
+		return slices.ContainsFunc(inputs.Readings, func(t Reading) bool {
+			again := sha256.New()
+			return t.Write(again, path) == nil && bytes.Equal(old.Sum(nil), again.Sum(nil))
+		})
+	}}
+}
+
+// A File is the variables that some program saved, in either format.
 type File struct {
-	Names  []string
-	Matrix func(name string) (matrix.Dense, error)
-	text   func(name string) string // or "" for anything else
+	Vars   mat5.File
+	faults map[string]error // why a value in JSON is no matrix; it matters only if the value is used
 }
 
 // Read reads JSON if path ends in .json, and else a MAT-file.
 func Read(path string) (File, error) {
-	if !isJSON(path) {
-		return readMAT(path)
+	if isJSON(path) {
+		return readJSON(path)
 	}
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return File{}, err
-	}
-	file, err := readJSON(data)
-	if err != nil {
-		return File{}, fmt.Errorf("%s: %w", path, err)
-	}
-	return file, nil
-}
-
-func readMAT(path string) (File, error) {
 	vars, err := cli.ReadMAT(path)
 	if errors.Is(err, mat5.ErrNotMAT) {
-		return File{}, fmt.Errorf("%w; if it is JSON, end its name in .json", err)
+		err = fmt.Errorf("%w; if it is JSON, end its name in .json", err)
 	}
-	file := File{
-		Matrix: func(name string) (matrix.Dense, error) {
-			array, _ := vars.Find(name)
-			m, err := array.Matrix()
-			if err != nil {
-				return m, fmt.Errorf("%s %w", name, err)
-			}
-			return m, nil
-		},
-		text: func(name string) string {
-			array, _ := vars.Find(name)
-			texts, _ := array.Strings()
-			return strings.Join(texts, "")
-		},
-	}
-	for _, v := range vars {
-		file.Names = append(file.Names, v.Name)
-	}
-	return file, err
+	return File{Vars: vars}, err
 }
 
-// Loss returns the loss that the file names, or else the cross-entropy.
-func (f File) Loss() (network.Loss, error) {
-	if !slices.Contains(f.Names, model.CostKind) {
-		return network.CrossEntropy, nil
+// Matrix returns the numbers in one of the file's variables.
+func (f File) Matrix(v mat5.Var) (matrix.Dense, error) {
+	m, err := v.Matrix()
+	if fault := f.faults[v.Name]; fault != nil {
+		err = fault
 	}
-	at := slices.Index(model.Costs, f.text(model.CostKind))
-	if at < 0 {
-		return 0, fmt.Errorf("%s must be one of the texts %q", model.CostKind, model.Costs)
+	if err != nil {
+		return m, fmt.Errorf("%s %w", v.Name, err)
 	}
-	return network.Loss(at), nil
+	return m, nil
 }
+
+// Fold returns a name in lower case and without underscores. Names that are
+// equal when folded mean the same variable.
+func Fold(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }

@@ -8,14 +8,19 @@ import (
 	"io"
 	"maps"
 	"math"
+	"os"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/backprop-go/backprop/mat5"
 	"github.com/backprop-go/backprop/matrix"
 	"github.com/backprop-go/backprop/network/model"
 )
+
+// The limits on a JSON file. A trace of the 5000 digits takes 36 MB.
+const maxJSON, maxKeys = 64_000_000, 100_000
 
 // writeJSON writes one object, with a line for each row of a matrix.
 func (t *Trace) writeJSON(w io.Writer) error {
@@ -46,8 +51,28 @@ func list(values []float64) string { return strings.ReplaceAll(fmt.Sprint(values
 // The pattern also matches strings, so that it never matches inside one.
 var bareWord = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|(?i:-?nan(?:\(\w*\))?|-?inf(?:inity)?)`)
 
-// readJSON reads one object of numbers, lists of numbers, and lists of rows.
-func readJSON(data []byte) (File, error) {
+func readJSON(path string) (File, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return File{}, err
+	}
+	defer f.Close()
+	data, err := io.ReadAll(io.LimitReader(f, maxJSON+1))
+	if err != nil {
+		return File{}, err
+	}
+	file, err := parseJSON(bytes.TrimPrefix(data, []byte("\uFEFF")))
+	if err != nil {
+		return File{}, fmt.Errorf("%s: %w", path, err)
+	}
+	return file, nil
+}
+
+// parseJSON reads one object of texts, numbers, lists of numbers and lists of rows.
+func parseJSON(data []byte) (File, error) {
+	if len(data) > maxJSON || bytes.Count(data, []byte(":")) > maxKeys {
+		return File{}, fmt.Errorf("a JSON file may have at most %d MB and %d keys; save less, or save a MAT-file", maxJSON/1_000_000, maxKeys)
+	}
 	if !json.Valid(data) {
 		data = bareWord.ReplaceAllFunc(data, func(word []byte) []byte {
 			if word[0] == '"' {
@@ -63,53 +88,60 @@ func readJSON(data []byte) (File, error) {
 	} else if err != nil {
 		return File{}, errors.New(`not a JSON object; write {"X": [[…], …], "y": […], …}`)
 	}
-	return File{
-		Names:  slices.Sorted(maps.Keys(object)),
-		Matrix: func(name string) (matrix.Dense, error) { return jsonMatrix(name, object[name]) },
-		text: func(name string) (text string) {
-			_ = json.Unmarshal(object[name], &text) // anything else is no text
-			return text
-		},
-	}, nil
+	file := File{faults: map[string]error{}}
+	for _, name := range slices.Sorted(maps.Keys(object)) {
+		m, err := jsonMatrix(object[name])
+		array, text := mat5.NewMatrix(m), ""
+		if err != nil {
+			file.faults[name] = err
+			if json.Unmarshal(object[name], &text) == nil {
+				array = mat5.NewText(text)
+			}
+		}
+		file.Vars = append(file.Vars, mat5.Var{Name: name, Array: array})
+	}
+	return file, nil
 }
 
-// jsonMatrix reads a number as 1×1, and a flat list as one row.
-func jsonMatrix(name string, data []byte) (matrix.Dense, error) {
-	start := data[:len(data)-len(bytes.TrimLeft(data, "[ \t\r\n"))]
-	for depth := bytes.Count(start, []byte("[")); depth < 2; depth++ {
-		data = slices.Concat([]byte("["), data, []byte("]"))
-	}
-	var rows [][]number
-	if json.Unmarshal(data, &rows) != nil {
-		return matrix.Dense{}, fmt.Errorf("%s is not a number, a list of numbers or a list of rows of numbers; save it as one", name)
-	}
-	var flat []float64
-	for i, row := range rows {
-		if len(row) != len(rows[0]) {
-			return matrix.Dense{}, fmt.Errorf("%s: row %d has length %d, but row 1 has length %d; make them equal", name, i+1, len(row), len(rows[0]))
+var errNoMatrix = errors.New("is not a number, a list of numbers or a list of rows of numbers; save it as one")
+
+// jsonMatrix reads valid JSON. A number is 1×1, and a flat list is one row.
+func jsonMatrix(data []byte) (matrix.Dense, error) {
+	values := make([]float64, 0, 1+bytes.Count(data, []byte(",")))
+	rows, cols := 0, 0
+	for row := range bytes.SplitSeq(data, []byte("]")) {
+		if row = bytes.TrimLeft(row, "[, \t\r\n"); len(row) == 0 {
+			continue
 		}
-		for _, v := range row {
-			flat = append(flat, float64(v))
+		for cell := range bytes.SplitSeq(row, []byte(",")) {
+			v, err := jsonNumber(strings.Trim(string(cell), "\" \t\r\n"))
+			if err != nil {
+				return matrix.Dense{}, errNoMatrix
+			}
+			values = append(values, v)
+		}
+		if rows++; rows == 1 {
+			cols = len(values)
+		} else if len(values) != rows*cols {
+			return matrix.Dense{}, fmt.Errorf("has %d numbers in row 1, but %d in row %d; make the rows equally long", cols, len(values)-(rows-1)*cols, rows)
 		}
 	}
-	return matrix.FromSlice(len(rows), len(rows[0]), flat), nil
+	if lists := bytes.Count(data, []byte("[")); lists > 1 && lists != 1+rows {
+		return matrix.Dense{}, errNoMatrix
+	}
+	return matrix.FromSlice(rows, cols, values), nil
 }
 
-// A number may also be true or false, as in a one-hot y, or null, which is
+// jsonNumber also reads true and false, as in a one-hot y, and null, which is
 // Octave's word for both NaN and Inf.
-type number float64
-
-func (n *number) UnmarshalJSON(data []byte) (err error) {
-	var v float64
-	switch word := strings.ToLower(strings.Trim(string(data), `"`)); {
+func jsonNumber(word string) (float64, error) {
+	switch {
 	case word == "true":
-		v = 1
+		return 1, nil
 	case word == "false":
+		return 0, nil
 	case word == "null", strings.HasPrefix(strings.TrimPrefix(word, "-"), "nan"):
-		v = math.NaN()
-	default:
-		v, err = strconv.ParseFloat(word, 64)
+		return math.NaN(), nil
 	}
-	*n = number(v)
-	return err
+	return strconv.ParseFloat(word, 64)
 }

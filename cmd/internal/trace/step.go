@@ -31,7 +31,7 @@ const (
 
 // Steps lists the values in the order of their computation.
 func (t *Trace) Steps() []Step {
-	last := len(t.Net.Theta())
+	last := len(t.Net.Sizes) - 1
 	var steps []Step
 	for l := 1; l <= last; l++ {
 		steps = append(steps, Step{Z, l}, Step{A, l})
@@ -47,9 +47,6 @@ func (t *Trace) Steps() []Step {
 	}
 	return append(steps, Step{Kind: Unrolled})
 }
-
-// Saved reports whether the step's value belongs in a file.
-func (s Step) Saved() bool { return s.Kind != Targets && s.Kind != J0 && s.Kind != Total }
 
 // Name returns the name of the step's variable. Names count layers from 1.
 func (s Step) Name() string {
@@ -75,11 +72,20 @@ func (t *Trace) Value(s Step) matrix.Dense {
 	case Delta:
 		return t.Delta[s.Layer]
 	case Total:
-		return t.Net.Layers(t.Total)[s.Layer]
+		return t.Total[s.Layer]
 	case Grad:
-		return t.Net.Layers(t.Grad)[s.Layer]
+		return t.Grad[s.Layer]
 	}
-	return matrix.FromSlice(len(t.Grad), 1, t.Grad)
+	return Unroll(t.Grad)
+}
+
+// Unroll returns the entries of the matrices, row by row, as one column.
+func Unroll(matrices []matrix.Dense) matrix.Dense {
+	var flat []float64
+	for _, m := range matrices {
+		flat = append(flat, m.Flat()...)
+	}
+	return matrix.FromSlice(len(flat), 1, flat)
 }
 
 func scalar(v float64) matrix.Dense { return matrix.FromRows([]float64{v}) }
@@ -88,7 +94,7 @@ func scalar(v float64) matrix.Dense { return matrix.FromRows([]float64{v}) }
 // gives the step's value, and the equation in the names of the variables.
 func (t *Trace) Equation(s Step) (number int, formula string) {
 	l, squared := s.Layer+1, t.Net.Loss == network.SquaredError
-	output := s.Layer == len(t.Net.Theta())
+	output := s.Layer == len(t.Net.Sizes)-1
 	switch {
 	case s.Kind == Targets:
 		return 5, "Y = 1 for the example's class, else 0"

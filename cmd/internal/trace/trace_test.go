@@ -2,6 +2,7 @@ package trace
 
 import (
 	"bytes"
+	"errors"
 	"math"
 	"os"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/backprop-go/backprop/mat5"
 	"github.com/backprop-go/backprop/matrix"
 	"github.com/backprop-go/backprop/network"
 )
@@ -35,6 +37,14 @@ func readBytes(t *testing.T, name string, data []byte) (File, error) {
 	return Read(path)
 }
 
+func find(file File, name string) (matrix.Dense, error) {
+	array, ok := file.Vars.Find(name)
+	if !ok {
+		return matrix.Dense{}, errors.New("no " + name)
+	}
+	return file.Matrix(mat5.Var{Name: name, Array: array})
+}
+
 func TestSavedExampleIsWhatNumPyComputes(t *testing.T) {
 	numpy, err := Read("../../../testdata/verify/numpy_right.json")
 	if err != nil {
@@ -47,14 +57,14 @@ func TestSavedExampleIsWhatNumPyComputes(t *testing.T) {
 			t.Fatal(err)
 		}
 		file, err := readBytes(t, name, saved.Bytes())
-		if err != nil || len(file.Names) != 1+len(numpy.Names) {
-			t.Fatalf("%s has %v: %v", name, file.Names, err)
+		if err != nil || len(file.Vars) != 1+len(numpy.Vars) {
+			t.Fatalf("%s has %v: %v", name, file.Vars, err)
 		}
-		for _, variable := range numpy.Names {
+		for _, variable := range numpy.Vars {
 			want, _ := numpy.Matrix(variable)
-			got, err := file.Matrix(variable)
+			got, err := find(file, variable.Name)
 			if err != nil || want.Rows() > 1 && got.Shape() != want.Shape() || !near(got.Flat(), want.Flat()) {
-				t.Errorf("%s: %s is %v, want %v: %v", name, variable, got, want, err)
+				t.Errorf("%s: %s is %v, want %v: %v", name, variable.Name, got, want, err)
 			}
 		}
 	}
@@ -67,7 +77,7 @@ func TestStagesAddUpToBackprop(t *testing.T) {
 		trace, err := Run(n, x, y, lambda)
 		j0, _ := n.Backprop(x, y, 0)
 		j, grad := n.Backprop(x, y, lambda)
-		if err != nil || !near([]float64{trace.J0, trace.J}, []float64{j0, j}) || !near(trace.Grad, grad) {
+		if err != nil || !near([]float64{trace.J0, trace.J}, []float64{j0, j}) || !near(Unroll(trace.Grad).Flat(), grad) {
 			t.Errorf("loss %d: J₀ %v, want %v; J %v, want %v; %v", loss, trace.J0, j0, trace.J, j, err)
 		}
 	}
@@ -87,16 +97,16 @@ func TestJSONAsProgramsWriteIt(t *testing.T) {
 		`2.5`:                         matrix.FromRows([]float64{2.5}),
 		`[1, 2]`:                      matrix.FromRows([]float64{1, 2}),
 		"[\r\n [1],\r\n [2]]":         matrix.FromRows([]float64{1}, []float64{2}),
-		`[]`:                          matrix.New(1, 0),
+		`[]`:                          matrix.New(0, 0),
 		`[true, false, null]`:         matrix.FromRows([]float64{1, 0, nan}),
 		`[NaN, Infinity, -Infinity]`:  matrix.FromRows([]float64{nan, inf, -inf}),
 		`[-nan, -nan(ind), inf, 1e2]`: matrix.FromRows([]float64{nan, nan, inf, 100}),
 	} {
 		file, err := readBytes(t, "a.json", []byte(`{"info": {"say": "\"nan"}, "v": `+text+`}`))
-		if err != nil || !slices.Equal(file.Names, []string{"info", "v"}) {
-			t.Fatalf("%s: %v, %v", text, file.Names, err)
+		if err != nil || len(file.Vars) != 2 {
+			t.Fatalf("%s: %v, %v", text, file.Vars, err)
 		}
-		got, err := file.Matrix("v")
+		got, err := find(file, "v")
 		if err != nil || got.Shape() != want.Shape() || slices.Compare(got.Flat(), want.Flat()) != 0 {
 			t.Errorf("%s: %v, %v", text, got, err)
 		}
@@ -105,24 +115,38 @@ func TestJSONAsProgramsWriteIt(t *testing.T) {
 
 func TestBadJSONIsRefusedWithTheCause(t *testing.T) {
 	for text, want := range map[string]string{
-		``:                              "line 1: not JSON",
-		"{\"v\": 1,\n\n}":               "line 3: not JSON",
-		`[1]`:                           "not a JSON object",
-		`{"v": [[1, 2], [3]]}`:          "v: row 2 has length 1",
-		`{"v": [[[1]]]}`:                "v is not a number",
-		`{"v": "one"}`:                  "v is not a number",
-		`{"v": 1, "cost_kind": "mean"}`: `cost_kind must be one of the texts ["cross-entropy" "squared"]`,
-		`{"v": [1, []]}`:                "v is not a number",
+		``:                     "line 1: not JSON",
+		"{\"v\": 1,\n\n}":      "line 3: not JSON",
+		`[1]`:                  "not a JSON object",
+		`{"v": [[1, 2], [3]]}`: "v has 2 numbers in row 1, but 1 in row 2",
+		`{"v": [[[1]]]}`:       "v is not a number",
+		`{"v": "one"}`:         "v is not a number",
+		`{"v": 1, "X": 1, "Theta1": [1, 2], "cost_kind": "mean"}`: `cost_kind must be one of the texts ["cross-entropy" "squared"]`,
+		`{"v": [[1], 2]}`:   "v is not a number",
+		`{"v": {"a": [1]}}`: "v is not a number",
+		`{"v": [1, []]}`:    "v is not a number",
 	} {
 		file, err := readBytes(t, "a.json", []byte(text))
 		if err == nil {
-			_, err = file.Loss()
+			_, err = find(file, "v")
 		}
 		if err == nil {
-			_, err = file.Matrix("v")
+			_, err = file.Inputs()
 		}
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: error %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestJSONOverTheLimitIsRefused(t *testing.T) {
+	if testing.Short() {
+		t.Skip("reads 64 MB")
+	}
+	const want = "at most 64 MB and 100000 keys; save less, or save a MAT-file"
+	for _, data := range [][]byte{make([]byte, 64_000_001), []byte("{" + strings.Repeat(`"a": 1, `, 100_000) + `"b": 1}`)} {
+		if _, err := readBytes(t, "a.json", data); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("error %v, want %q", err, want)
 		}
 	}
 }

@@ -29,15 +29,25 @@ var wanted = map[string]string{
 	"bias last, Theta[:,:-1]":               "the bias unit is placed last:",
 	"bias last, forward only":               "the bias unit is placed last:",
 
-	"exp(z)": "eᶻ for e⁻ᶻ",
+	"no offset":  "a[j] meets column j of Θ",
+	"no sigmoid": "the sigmoid is left out",
+	"1/(1-exp)":  "1 − e⁻ᶻ for 1 + e⁻ᶻ",
+	"1/1+exp":    "lacks the parentheses",
+	"exp(z)":     "eᶻ for e⁻ᶻ",
 
 	"y+1":             "one too high",
 	"(y+1)%K":         "one too high",
 	"y-1":             "one too low",
 	"(y-1)%K":         "one too low",
-	"y+1 in J":        "for J only, equation (5): labels are off by one",
-	"(y-1)%K in grad": "for the gradient only, equation (5): labels are off by one",
+	"y+1 in J":        "in J only, equation (5): labels are off by one",
+	"(y-1)%K in grad": "in grad only, equation (5): labels are off by one",
 
+	"+(1-y)":          "the sign of the term",
+	"J: last example": "the cost holds the last example only",
+	"J: /2m":          "divided by 2m",
+	"J: 1//m":         "the cost's sum is 0",
+	"J: zero":         "the cost's sum is 0",
+	"J: no square":    "not their squares",
 	"log10":           "log₁₀ for ln",
 	"log2":            "log₂ for ln",
 	"one term":        "lacks the term",
@@ -61,6 +71,7 @@ var wanted = map[string]string{
 	"eps 1e-9":  "a small number inside each ln",
 	"eps 1e-10": "a small number inside each ln",
 
+	"delta[:,0]=0":            "the first hidden unit's δ is set to 0",
 	"-delta2":                 "the sign of the hidden δ",
 	"Y-h":                     "the sign of δ",
 	"(h-Y)*g'(z)":             "an extra g′:",
@@ -73,20 +84,29 @@ var wanted = map[string]string{
 	"delta[:,:-1], a(1-a)":    "the wrong column of Θ is dropped",
 	"delta[:,:-1], g'([1 z])": "the wrong column of Θ is dropped",
 
-	"Delta: [a 1]":       "placed last in Δ",
-	"-grad":              "the sign of the whole gradient",
-	"grad: 2 lambda/m":   "2λ/m for λ/m",
-	"grad: lambda/m/m":   "divided by m twice",
-	"Delta =":            "the last example only",
-	"Delta[:,0]=0":       "missing from Δ",
-	"grad: no /m":        "1/m is missing from the gradient",
-	"grad*m":             "1/m is missing from the gradient, and from its penalty",
-	"grad: lambda/2m":    "λ/2m for λ/m",
-	"grad: lambda":       "1/m is missing from the gradient's penalty",
-	"grad: all of Theta": "biases are penalised in the gradient",
-	"grad: no penalty":   "the penalty is missing from the gradient",
-	"grad: Theta[:,:-1]": "the gradient's penalty drops the wrong column",
-	"grad: Theta[1:]":    "the gradient's penalty leaves out the first row",
+	"Delta: [a 1]":              "placed last in Δ",
+	"Delta: [a 0]":              "one place too far left",
+	"Delta: no offset":          "a[j] is added to column j",
+	"grad: /m in the loop":      "divided by m inside the loop",
+	"grad: all in the loop":     "and the penalty is added, inside the loop",
+	"grad: zeros":               "all zeros",
+	"grad: 1//m":                "holds only the penalty",
+	"grad: -lambda/m":           "subtracted, not added",
+	"grad: lambda/m*grad":       "λ/m times the gradient",
+	"grad: bias column of ones": "1s in its bias column",
+	"-grad":                     "the sign of the whole gradient",
+	"grad: 2 lambda/m":          "2λ/m for λ/m",
+	"grad: lambda/m/m":          "divided by m twice",
+	"Delta =":                   "the last example only",
+	"Delta[:,0]=0":              "missing from Δ",
+	"grad: no /m":               "1/m is missing from the gradient",
+	"grad*m":                    "1/m is missing from the gradient, and from its penalty",
+	"grad: lambda/2m":           "λ/2m for λ/m",
+	"grad: lambda":              "1/m is missing from the gradient's penalty",
+	"grad: all of Theta":        "biases are penalised in the gradient",
+	"grad: no penalty":          "the penalty is missing from the gradient",
+	"grad: Theta[:,:-1]":        "the gradient's penalty drops the wrong column",
+	"grad: Theta[1:]":           "the gradient's penalty leaves out the first row",
 }
 
 // special holds the cases that do not get one name for each change.
@@ -135,7 +155,7 @@ func planted(t *testing.T, use func(key string) bool) map[string]Report {
 }
 
 func TestMistakesPlantedInNumPyAreNamedFromJAndGrad(t *testing.T) {
-	seen := map[string]bool{}
+	seen, shown := map[string]bool{}, map[*mistake]bool{}
 	for key, r := range planted(t, func(string) bool { return true }) {
 		_, changes, _ := strings.Cut(key, ": ")
 		changes, theta, inOne := strings.Cut(changes, " @Theta")
@@ -146,8 +166,12 @@ func TestMistakesPlantedInNumPyAreNamedFromJAndGrad(t *testing.T) {
 			}
 		}
 		var got []string
-		if r.mistakes != nil {
-			got = r.mistakes[0]
+		if r.found != nil {
+			first, _, _ := strings.Cut(r.Hint, "; or ")
+			got = strings.Split(first, "; and ")
+			for _, c := range r.found[0].made {
+				shown[c.mistake] = true
+			}
 		}
 		if r.OK || slices.Contains(want, "") || !slices.EqualFunc(got, want, strings.Contains) {
 			t.Errorf("%s: ok %v, mistakes %q, want %q", key, r.OK, got, want)
@@ -155,13 +179,20 @@ func TestMistakesPlantedInNumPyAreNamedFromJAndGrad(t *testing.T) {
 		if inOne && !strings.Contains(r.Hint, theta+" only:") || !inOne && strings.Contains(r.Hint, "), for ") {
 			t.Errorf("%s: wrong layer in %q", key, r.Hint)
 		}
-		if len(r.mistakes) > 1 && key != "one output: (y+1)%K" {
+		if len(r.found) > 1 && key != "one output: (y+1)%K" {
 			t.Errorf("%s: more than one explanation: %s", key, r.Hint)
 		}
 	}
 	for change := range wanted {
 		if !seen[change] {
 			t.Errorf("planted.json has no case %q", change)
+		}
+	}
+	// ln 0 has a file of its own, numpy_saturated.json. No file holds a step of
+	// descent, so the tests of cmd/exercise plant the mistakes in (21).
+	for i, m := range mistakes {
+		if !shown[&mistakes[i]] && m.equation != 21 && !strings.Contains(m.text, "takes ln 0") {
+			t.Errorf("no outside example needs mistake %d: %s", i, m.text)
 		}
 	}
 }
@@ -181,9 +212,8 @@ func TestUnknownMistakeGetsAPlaceButNoName(t *testing.T) {
 	var text strings.Builder
 	planted(t, func(k string) bool { return k == key })[key].Print(&text)
 	for _, want := range []string{
-		"ok: J\ngrad is the first value that differs: equation (11)",
+		"ok: J\nwrong: grad\nnot in the file: z2, a2, z3, a3, delta3, delta2\n\ngrad is the first value that differs: equation (11)",
 		"at entry 1, which is row 1, column 1 of Theta1_grad (counting from 1)",
-		"also save z2, a2, z3, a3, delta3, delta2\n",
 		"No known mistake",
 	} {
 		if !strings.Contains(text.String(), want) {

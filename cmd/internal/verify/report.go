@@ -3,6 +3,7 @@ package verify
 import (
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 
@@ -13,16 +14,17 @@ import (
 
 // A Report is the verdict on a file.
 type Report struct {
-	OK    bool   `json:"ok"`
-	First string `json:"first"` // the first variable that differs
-	Hint  string `json:"hint"`  // the mistakes that give the user's numbers
+	OK      bool     `json:"ok"`
+	First   string   `json:"first"`   // the first value that differs
+	Hint    string   `json:"hint"`    // why it differs, or why there is no telling
+	Checked []string `json:"checked"` // the values that were tested, right or wrong
+	Absent  []string `json:"absent"`  // the values that the file lacks
 
 	Notes []string `json:"-"` // how the file was read, and what went untested
 
-	summary  string
-	agreed   []string
-	differs  []string   // lines
-	mistakes [][]string // any one of these lists gives the user's numbers
+	summary string
+	lines   []string
+	found   []Pass
 }
 
 // Print writes the report for a person to read.
@@ -31,182 +33,134 @@ func (r Report) Print(w io.Writer) {
 	for _, note := range r.Notes {
 		fmt.Fprintln(w, "note:", cli.Safe(note))
 	}
-	fmt.Fprintln(w)
-	if r.agreed != nil {
-		fmt.Fprintln(w, "ok:", strings.Join(r.agreed, ", "))
-	}
-	for _, line := range r.differs {
-		fmt.Fprintln(w, line)
-	}
-	for i, mistakes := range r.mistakes {
-		heading := "This mistake gives your numbers:"
-		if i > 0 {
-			heading = "This gives the same numbers:"
-		} else if len(mistakes) > 1 {
-			heading = "These mistakes together give your numbers:"
-		}
-		fmt.Fprintf(w, "\n%s\n  %s\n", heading, strings.Join(mistakes, "\n  "))
-	}
-	if !r.OK && r.mistakes == nil {
-		fmt.Fprintln(w, "\nNo known mistake gives your numbers.")
-	}
+	fmt.Fprintf(w, "\n%s\n", strings.Join(r.lines, "\n"))
 }
 
-func (t *trial) report(unchecked []string) Report {
-	r := Report{OK: t.ok(), summary: fmt.Sprintf("%s, %s (tolerance %g)", t.right.Summary(), t.tol.name, t.tol.relative)}
-	if t.net.Loss == network.SquaredError {
+func (r *Report) say(lines ...string) { r.lines = append(r.lines, lines...) }
+
+func (c *comparison) report(inputs trace.Inputs, unused []string) Report {
+	r := Report{Checked: []string{}, Absent: c.absent(), Notes: c.notes, summary: c.right.Summary() + ", " + c.tol.name, found: c.found}
+	if c.right.Net.Loss == network.SquaredError {
 		r.summary += ", squared error"
 	}
-	r.Notes = slices.Concat(t.notes, t.formNotes(), t.untested())
-	if len(unchecked) > 0 {
-		r.Notes = append(r.Notes, fmt.Sprintf("not checked: %s; the names to use are %s", someOf(unchecked), known(t.right)))
-	}
-	r.Notes = slices.DeleteFunc(r.Notes, func(note string) bool { return note == "" })
-	for _, c := range t.claims[:t.agreed] {
-		r.agreed = append(r.agreed, c.step.Name())
-	}
-	if !r.OK {
-		r.First, r.differs = t.claims[t.agreed].step.Name(), t.difference()
-	}
-	var hints []string
-	for _, e := range t.found {
-		var lines []string
-		for _, g := range e.guesses {
-			lines = append(lines, t.only+g.String())
+	for _, usual := range slices.Sorted(maps.Keys(inputs.Vars)) {
+		if name := inputs.Vars[usual].Name; name != usual {
+			r.Notes = append(r.Notes, name+" is read as "+usual)
 		}
-		r.mistakes, hints = append(r.mistakes, lines), append(hints, strings.Join(lines, "; and "))
 	}
-	r.Hint = strings.Join(hints, "; or ")
+	r.Notes = slices.Concat(r.Notes, c.layoutNotes(), c.gapNotes())
+	if unused != nil {
+		r.Notes = append(r.Notes, "not checked, as no step has such a name and shape: "+cli.List(unused))
+	}
+
+	// A value tests nothing if its rounding error is over a tenth of its size. That
+	// is natural where it is nearly 0, as a gradient is at a minimum. In a forward
+	// pass of ordinary size it means that even a gross mistake could pass.
+	var ok, untested []*value
+	swamped := false
+	for _, v := range c.values {
+		if allowed := v.allowed(&c.right); v.agrees() && !c.tests(v) {
+			untested = append(untested, v)
+			swamped = swamped || allowed > 0.01 && v.step.Kind <= trace.J
+			continue
+		}
+		if r.Checked = append(r.Checked, v.step.Name()); v.agrees() {
+			ok = append(ok, v)
+		}
+	}
+	for _, list := range [][2]string{{"ok", names(ok)}, {"wrong", names(c.wrong)},
+		{"too small beside their rounding error to test", names(untested)}, {"not in the file", strings.Join(r.Absent, ", ")}} {
+		if list[1] != "" {
+			r.say(list[0] + ": " + list[1])
+		}
+	}
+	switch {
+	case c.wrong != nil:
+		r.First = c.wrong[0].step.Name()
+		c.diagnose(&r)
+	case ok == nil || swamped:
+		r.Hint = "cannot tell whether the program is right; use features and random weights of about 1 in size, or save more digits"
+		r.say("", "verify "+r.Hint+".")
+	default:
+		r.OK = true
+	}
 	return r
 }
 
-// formOf returns the form in which the user most likely meant a claim.
-func (t *trial) formOf(c claim) form {
-	if t.found != nil && !c.fits(t.right, t.tol) {
-		return c.nearest(t.found[0].program, t.tol)
-	}
-	return c.nearest(t.right, t.tol)
+// tests reports whether a value is large enough for its agreement to mean something.
+func (c *comparison) tests(v *value) bool {
+	return v.allowed(&c.right) < trace.Largest(c.right.Value(v.step))/10
 }
 
-// formNotes says how the values were read, with one note for those read alike.
-func (t *trial) formNotes() (notes []string) {
-	var order []string
-	names := map[string][]string{}
-	for _, c := range t.claims {
-		if note := t.formOf(c).note; note != "" {
-			if names[note] == nil {
-				order = append(order, note)
-			}
-			names[note] = append(names[note], c.step.Name())
+// names lists values by their usual names, and by the file's where those differ.
+func names(values []*value) string {
+	var names []string
+	for _, v := range values {
+		if v.name == v.step.Name() {
+			names = append(names, v.name)
+		} else {
+			names = append(names, fmt.Sprintf("%s (your %s)", v.step.Name(), v.name))
 		}
 	}
-	for _, note := range order {
-		notes = append(notes, strings.Join(names[note], ", ")+": "+note)
-	}
-	return notes
+	return strings.Join(names, ", ")
 }
 
-// untested says what could be wrong in the user's program without showing.
-func (t *trial) untested() (notes []string) {
-	for _, c := range t.claims[:t.agreed] {
-		if !slices.ContainsFunc(t.formOf(c).parts, func(p part) bool { return p.largest > t.tol.of(p) }) {
-			notes = append(notes, c.step.Name()+" is no larger than its rounding error, so it tells little; try other weights")
-		}
+// absent returns the steps that the file lacks. a1 and Δ are not worth asking
+// for, and grad stands for the gradient of every Θ.
+func (c *comparison) absent() []string {
+	has, names := map[trace.Step]bool{{Kind: trace.A}: true}, []string{}
+	for _, v := range c.values {
+		has[v.step] = true
 	}
-	if t.lambda == 0 {
-		return append(notes, "λ = 0, so the penalty went untested")
-	}
-	if !t.ok() {
-		return notes
-	}
-	p := newProgram(t.right.Trace)
-	for l := range p.layers {
-		p.layers[l].cost.penalised, p.layers[l].grad.penalised = all, all
-	}
-	p.dataCost = p.J0
-	p.spoilCost()
-	p.average()
-	var blind []string
-	for _, c := range t.claims {
-		if kind := c.step.Kind; (kind == trace.J || kind == trace.Grad || kind == trace.Unrolled) && c.fits(p, t.tol) {
-			blind = append(blind, c.step.Name())
-		}
-	}
-	if blind != nil {
-		notes = append(notes, "a penalty on the biases would be too small to show in "+strings.Join(blind, ", ")+"; try a larger λ or larger biases")
-	}
-	return notes
-}
-
-// difference describes the first value that differs.
-func (t *trial) difference() []string {
-	c := t.claims[t.agreed]
-	number, formula := t.right.Equation(c.step)
-	lines := []string{fmt.Sprintf("%s is the first value that differs: equation (%d), %s", c.step.Name(), number, formula)}
-	if kind, ok := map[trace.Kind]trace.Kind{trace.J: trace.J0, trace.Grad: trace.Total}[c.step.Kind]; ok {
-		number, formula = t.right.Equation(trace.Step{Kind: kind, Layer: c.step.Layer})
-		lines = append(lines, fmt.Sprintf("  with equation (%d), %s", number, formula))
-	}
-	if c.forms == nil {
-		return append(lines, fmt.Sprintf("  yours is %s, ours is %s", c.saved.Shape(), t.right.Value(c.step).Shape()))
-	}
-	for g := range t.formOf(c).gaps(t.right, t.tol) {
-		if c.step.Kind != trace.J {
-			lines = append(lines, fmt.Sprintf("  at %s (counting from 1)", g.part.place(g.i, g.j)))
-		}
-		lines = append(lines, fmt.Sprintf("  yours %.12g", g.theirs), fmt.Sprintf("  ours  %.12g", g.ours))
-		break
-	}
-	if t.found != nil {
-		return lines
-	}
-	if d := digits(c.saved); d > 1 && d < 6 {
-		lines = append(lines, fmt.Sprintf("  yours has only %d digits; save six or more", d))
-	}
-	if skipped := t.skippedBefore(c.step); skipped != nil {
-		lines = append(lines, "  the fault may lie earlier; to narrow it down, also save "+someOf(skipped))
-	}
-	return lines
-}
-
-// skippedBefore returns the values that the file lacks, between the last that
-// agrees and the step. J leads to no other value, and only an a leads to J.
-func (t *trial) skippedBefore(step trace.Step) (names []string) {
-	for _, s := range t.right.Steps() {
-		switch {
-		case s == step || s.Kind == trace.Total:
-			return names
-		case !s.Saved() || s.Kind == trace.J:
-		case slices.ContainsFunc(t.claims, func(c claim) bool { return c.step == s }):
-			names = nil
-		default:
+	for _, s := range checkable(c.right.Trace) {
+		if !has[s] && s.Kind != trace.Total && s.Kind != trace.Unrolled && !(s.Kind == trace.Grad && has[trace.Step{Kind: trace.Unrolled}]) {
 			names = append(names, s.Name())
 		}
 	}
-	return nil
+	return names
 }
 
-// known lists the names of the values that can be checked.
-func known(p *program) string {
-	var names []string
-	for _, step := range checkable(&p.Trace) {
-		names = append(names, step.Name())
+// layoutOf returns the layout in which the program most likely saved a value.
+func (c *comparison) layoutOf(v *value) layout {
+	p := &c.right
+	if c.found != nil && !v.agrees() {
+		p = &c.found[0]
 	}
-	return someOf(names)
+	l, _ := v.nearest(p)
+	return l
 }
 
-func butHas(names []string) string {
-	if len(names) == 0 {
-		return ""
+// layoutNotes says how the values were read, with one note for those read alike.
+func (c *comparison) layoutNotes() (notes []string) {
+	alike := map[string][]string{}
+	for _, v := range c.values {
+		if l := c.layoutOf(v); l.note != "" {
+			alike[l.note] = append(alike[l.note], v.name)
+		}
 	}
-	return " (the file has " + someOf(names) + ")"
+	for _, note := range slices.Sorted(maps.Keys(alike)) {
+		notes = append(notes, strings.Join(alike[note], ", ")+": "+note)
+	}
+	return notes
 }
 
-// someOf lists names, but not so many as to flood the screen.
-func someOf(names []string) string {
-	const most = 30
-	if len(names) > most {
-		return fmt.Sprintf("%s and %d more", someOf(names[:most]), len(names)-most)
+// gapNotes says what could be wrong in the program without showing.
+func (c *comparison) gapNotes() (notes []string) {
+	switch last := c.values[len(c.values)-1].step.Kind; {
+	case last <= trace.A:
+		return []string{"only the forward pass was checked"}
+	case last < trace.Grad:
+		notes = append(notes, "the gradient was not checked")
 	}
-	return strings.Join(names, ", ")
+	if c.right.Lambda == 0 {
+		return append(notes, "λ = 0, so the penalty went untested")
+	}
+	p := c.right.with(choice{&mistake{set: func(w *switches) { w.penalised, w.decayed = allWeights, allWeights }}, allLayers})
+	p.cost()
+	p.average()
+	blind := slices.DeleteFunc(slices.Clone(c.values), func(v *value) bool { return !penalised(v) || v.errorIn(&p) > 1 })
+	if c.wrong == nil && len(blind) > 0 {
+		notes = append(notes, "a penalty on the biases would be too small to show in "+names(blind)+"; try a larger λ or larger biases")
+	}
+	return notes
 }

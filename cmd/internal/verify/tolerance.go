@@ -3,7 +3,6 @@ package verify
 // How far a right program's numbers may lie from ours.
 
 import (
-	"maps"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -17,30 +16,24 @@ import (
 
 // A precision is how well a file's numbers were computed and written.
 type precision struct {
-	name     string
-	relative float64 // the error allowed, as a share of a matrix's largest entry
-	roundoff float64 // of one operation
+	name             string
+	relative         float64 // the error allowed, as a fraction of a matrix's largest entry
+	roundoff         float64 // the error of one operation
+	digits, decimals int     // of the longest number, in a file of short numbers; else 0
 }
 
 var (
-	full    = precision{"full precision", 1e-9, 0x1p-53}
-	rounded = precision{"float32 or six digits", 1e-5, 0x1p-24}
+	full    = precision{name: "full precision (tolerance 1e-09)", relative: 1e-9, roundoff: 0x1p-53}
+	rounded = precision{name: "float32 or six digits (tolerance 1e-05)", relative: 1e-5, roundoff: 0x1p-24}
 )
 
-// saturated reports whether the output h would round to 0 or 1.
-func (p precision) saturated(h float64) bool {
-	if p == rounded {
-		return h < 1/math.MaxFloat32 || 1-h <= p.roundoff
-	}
-	return h == 0 || h == 1
-}
-
-// precisions returns those to try, in order. Rounded inputs beside long
-// values leave it open whether the program saw more digits than it saved.
+// precisions returns those to try, in order. If the inputs are rounded but the
+// values are long, the program may or may not have seen more digits than it saved.
 func precisions(inputs, values []matrix.Dense) []precision {
-	long := func(m matrix.Dense) bool { return digits(m) > 10 }
-	switch {
-	case slices.ContainsFunc(values, looksRounded) || !slices.ContainsFunc(values, long):
+	switch digits, decimals := length(values...); {
+	case 3 <= digits && digits <= 5:
+		return []precision{{"short numbers (tolerance 2 in the last digit)", rounded.relative, rounded.roundoff, digits, decimals}}
+	case digits <= 10 || slices.ContainsFunc(values, looksRounded):
 		return []precision{rounded}
 	case slices.ContainsFunc(inputs, looksRounded):
 		return []precision{full, rounded}
@@ -48,111 +41,102 @@ func precisions(inputs, values []matrix.Dense) []precision {
 	return []precision{full}
 }
 
-// looksRounded reports whether m was printed with six to ten digits, or held
-// as float32. Shorter numbers, such as 0.5, are taken to be exact.
+// looksRounded reports whether m was printed with six to ten digits, or held as
+// float32. Shorter numbers, such as 0.5, are taken to be exact.
 func looksRounded(m matrix.Dense) bool {
-	d := digits(m)
-	return d >= 6 && (d <= 10 || !slices.ContainsFunc(m.Flat(), func(v float64) bool {
-		return trace.Finite(v) && float64(float32(v)) != v
+	digits, _ := length(m)
+	return digits >= 6 && (digits <= 10 || !slices.ContainsFunc(m.Flat(), func(v float64) bool {
+		return matrix.Finite(v) && float64(float32(v)) != v
 	}))
 }
 
-// digits returns the most significant digits that a number in m has, up to 11.
-func digits(m matrix.Dense) (most int) {
-	for _, v := range m.Flat() {
-		mantissa, _, _ := strings.Cut(strconv.FormatFloat(math.Abs(v), 'e', -1, 64), "e")
-		if most = max(most, len(mantissa)-1); most > 10 {
-			return 11
+// length returns the most significant digits, and the most decimal places, that
+// any of the numbers has. It stops counting at a number of over ten digits.
+func length(matrices ...matrix.Dense) (digits, decimals int) {
+	for _, m := range matrices {
+		for _, v := range m.Flat() {
+			mantissa, exponent, finite := strings.Cut(strconv.FormatFloat(math.Abs(v), 'e', -1, 64), "e")
+			if power, _ := strconv.Atoi(exponent); finite {
+				n := max(1, len(mantissa)-1) // without the point
+				digits, decimals = max(digits, n), max(decimals, n-1-power)
+			}
+			if digits > 10 {
+				return digits, decimals
+			}
 		}
 	}
-	return most
+	return digits, decimals
 }
 
-// A tolerance is a precision, and what it means for each value of a trace.
+// A tolerance is a precision, and what it means for each step of one trace.
 type tolerance struct {
 	precision
 	noise map[trace.Step]float64 // the error that does not shrink with the value
-	share float64                // of the whole tolerance that applies
 }
 
-func (t tolerance) of(p part) float64 { return t.share * (t.relative*p.largest + t.noise[p.step]) }
-
-// forNaming returns the tolerance within which a mistake must give the values
-// that have these gaps. Many a mistake would fit by chance if a value only just
-// differs, or is very noisy. So it must come four times closer than we do, and
-// within a hundred times the precision.
-func (t tolerance) forNaming(gaps []gap) tolerance {
-	strict := tolerance{t.precision, maps.Clone(t.noise), 0}
-	for _, g := range gaps {
-		strict.share = max(strict.share, min(1, g.size/4))
-		strict.noise[g.part.step] = min(t.noise[g.part.step], 100*t.relative*g.part.largest+t.relative/10)
+// allowed returns the error allowed in a step whose largest entry has this size.
+func (t tolerance) allowed(step trace.Step, size float64) float64 {
+	allowed := t.relative*size + t.noise[step]
+	if t.digits > 0 {
+		lastDigit := max(-float64(t.decimals), math.Floor(math.Log10(size))+1-float64(t.digits))
+		allowed += 2 * math.Pow(10, lastDigit)
 	}
-	return strict
+	return allowed
 }
 
-// newTolerance measures the noise. A value can be far smaller than what it was
-// made from, as the gradient is at a minimum, and then its own size says
-// nothing of its error. So shake the inputs, and see how far each value moves.
-func newTolerance(t *trace.Trace, p precision) (tolerance, error) {
-	tol := tolerance{p, map[trace.Step]float64{}, 1}
-	random := rand.New(rand.NewPCG(1, 1))
-	// In a small network one shake can cancel out, but many cost little.
-	work := float64(t.X.Rows()) * float64(len(t.Net.Weights))
-	for range int(min(2+1e7/work, 16)) {
-		var thetas []matrix.Dense
-		for _, theta := range t.Net.Theta() {
-			thetas = append(thetas, p.shake(theta, random))
+// newTolerance measures the noise. A value can be far smaller than the numbers
+// that it was made from, as the gradient is at a minimum, and then its own size
+// says nothing of its error. So shake the inputs, and see how far each value moves.
+func newTolerance(t trace.Trace, p precision) tolerance {
+	noise, steps, random := map[trace.Step]float64{}, checkable(t), rand.New(rand.NewPCG(1, 1))
+	// In a small network one shake can cancel out, but there many cost little.
+	for range int(min(2+1e7/work(t), 16)) {
+		shaken := NewPass(t)
+		shaken.Net, shaken.X = t.Net.Clone(), p.shake(t.X, random)
+		for _, theta := range shaken.Net.Theta() {
+			theta.Copy(p.shake(theta, random))
 		}
-		net, _ := network.FromThetas(thetas...) // the shapes are unchanged
-		net.Loss = t.Net.Loss
-		shaken, err := trace.Run(net, p.shake(t.X, random), t.Y, t.Lambda)
-		if err != nil {
-			return tol, err
-		}
-		for _, step := range t.Steps() {
-			value := t.Value(step)
-			moved := matrix.New(value.Rows(), value.Cols())
-			moved.Sub(shaken.Value(step), value)
-			tol.noise[step] = max(tol.noise[step], trace.Largest(moved))
+		shaken.run()
+		for _, step := range steps {
+			moved := shaken.Value(step).Clone()
+			moved.AddScaled(-1, t.Value(step))
+			noise[step] = max(noise[step], trace.Largest(moved))
 		}
 	}
 
-	// a − y and 1 − a keep the error of a number near 1, however small they
-	// are. (9) multiplies that error by Θ, and (10) by a.
-	floor := p.relative / 10
-	for _, step := range checkable(t) {
-		tol.noise[step] += floor
+	// a − y and 1 − a keep the error of a number near 1, however small they are.
+	// (9) multiplies that error by Θ, and (10) by a and the number of examples.
+	theta := t.Net.Theta()
+	for _, step := range steps {
+		factor := 1.0
+		switch l := step.Layer; {
+		case step.Kind == trace.Delta && l < len(theta):
+			factor = trace.Largest(theta[l])
+		case step.Kind == trace.Total:
+			factor = max(trace.Largest(t.A[l]), 1) * float64(t.X.Rows())
+		case step.Kind == trace.Grad, step.Kind == trace.Unrolled:
+			factor = trace.Largest(t.A[l])
+		}
+		noise[step] += p.relative / 10 * max(factor, 1)
 	}
-	for l := len(t.Net.Theta()) - 1; l >= 0; l-- {
-		tol.noise[trace.Step{Kind: trace.Grad, Layer: l}] += floor * max(trace.Largest(t.A[l])-1, 0)
-		tol.noise[trace.Step{Kind: trace.Delta, Layer: l}] += floor * max(trace.Largest(t.Net.Theta()[l])-1, 0)
-	}
-	tol.noise[trace.Step{Kind: trace.J}] += p.costNoise(t)
-	return tol, nil
+	noise[trace.Step{Kind: trace.J}] += p.costNoise(t)
+	return tolerance{p, noise}
 }
 
-// shake returns m with each number moved by twice what rounding can do.
+// shake returns m with each number moved by twice what rounding can do to it.
 func (p precision) shake(m matrix.Dense, random *rand.Rand) matrix.Dense {
-	shaken, least := matrix.New(m.Rows(), m.Cols()), 0.0
-	shaken.Copy(m)
-	values := shaken.Flat()
-	if p == rounded && hasDecimals(values, 1e6) && !hasDecimals(values, 1e5) {
+	least := 0.0
+	if _, decimals := length(m); p != full && decimals == 6 {
 		least = 1e-6 // C's %f leaves a small number fewer than six digits
 	}
-	for i, v := range values {
-		values[i] += float64(2*random.IntN(2)-1) * max(p.relative*math.Abs(v), least)
-	}
-	return shaken
+	return entries(m, func(_, _ int, v float64) float64 {
+		return v + float64(2*random.IntN(2)-1)*max(p.relative*math.Abs(v), least)
+	})
 }
 
-// hasDecimals reports whether all the values are multiples of 1/scale.
-func hasDecimals(values []float64, scale float64) bool {
-	return !slices.ContainsFunc(values, func(v float64) bool { return math.Round(v*scale)/scale != v })
-}
-
-// costNoise returns what J loses when (6) is computed just as it is written:
-// in a long sum, and in ln(1 − h), which magnifies the error of h by 1/(1 − h).
-func (p precision) costNoise(t *trace.Trace) float64 {
+// costNoise returns what J loses when (6) is computed just as it is written: in a
+// long sum, and in ln(1 − h), which magnifies the error of h by 1/(1 − h).
+func (p precision) costNoise(t trace.Trace) float64 {
 	h, y := t.A[len(t.A)-1].Flat(), t.Y.Flat()
 	noise := t.J0 * float64(len(h)) * p.roundoff / 4
 	for i := range h {

@@ -2,12 +2,16 @@ package verify
 
 import (
 	"math"
+	"math/rand/v2"
 	"testing"
 
+	"github.com/backprop-go/backprop/cmd/internal/trace"
 	"github.com/backprop-go/backprop/matrix"
+	"github.com/backprop-go/backprop/network"
+	"github.com/backprop-go/backprop/network/model"
 )
 
-// Each file needs one of the allowances: see this folder's README.
+// Each file needs one of the allowances: see the README of the test data.
 func TestRoundingThatGrowsOnItsWayIsAllowed(t *testing.T) {
 	for _, name := range []string{"numpy_offset.json", "numpy_small_weights.json", "numpy_near_one.json", "numpy_confident.json"} {
 		if r, err := load(t, name).check(); err != nil || !r.OK {
@@ -41,5 +45,43 @@ func TestTheDriftOfALongFloat32SumIsAllowed(t *testing.T) {
 	v := vars{"X": matrix.New(m, 1), "y": matrix.New(m, 1), "lambda": row(0), "Theta1": row(0, 0), "J": row(float64(sum / m))}
 	if r, err := v.check(); err != nil || !r.OK {
 		t.Errorf("%+v, %v", r, err)
+	}
+}
+
+// The program sees all the digits of its inputs, but the file gets only some.
+func TestRightValuesPassHoweverTheyAreRounded(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	for i := range 60 {
+		n, x, y := randomProblem(random, 2+i%5)
+		n.Loss = network.CrossEntropy
+		x.Scale([]float64{1, 30, 0.1, 3}[i%4])
+		right, err := trace.Run(n, x, y, 0.7)
+		if err != nil {
+			t.Fatal(err)
+		}
+		v := vars{"X": x, "y": y, "lambda": row(0.7)}
+		for l, theta := range n.Theta() {
+			v[model.ThetaName(l)] = theta
+		}
+		for _, step := range checkable(right) {
+			v[step.Name()] = right.Value(step)
+		}
+		v.apply(printed([]string{"%.6g", "%f", "%.8e"}[i%3]), "")
+		if r, err := v.check(); err != nil || !r.OK {
+			t.Errorf("case %d, layers %v: %q, %v", i, n.Sizes, r.lines, err)
+		}
+	}
+}
+
+// At z3 = 16.4, δ3 is −7.5·10⁻⁸, but float32 makes it −2⁻²³. A large weight, or
+// many examples, multiply that error.
+func TestTheLossOfATinyDeltaIsAllowedDownstream(t *testing.T) {
+	const m = 1000
+	v := vars{
+		"X": matrix.New(m, 1), "y": each(func(float64) float64 { return 1 })(matrix.New(m, 1)), "Theta1": row(0, 0), "Theta2": row(-483.6, 1000),
+		"a2": row(0.5), "delta2": row(-0x1p-23 * 1000 / 4), "Delta2": row(-0x1p-23*m, -0x1p-23*m/2),
+	}
+	if r, err := v.check(); err != nil || !r.OK {
+		t.Errorf("%q, %v", r.lines, err)
 	}
 }

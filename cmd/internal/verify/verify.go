@@ -1,152 +1,174 @@
 // Package verify checks the values that someone's own backpropagation gave,
 // finds the first that is wrong, and names the mistake where it can.
 //
-// The right values come from package trace. A mistake is named only after
-// making it here has given the user's numbers, all of them.
+// The right values come from package trace. To name a mistake, verify makes it:
+// pass.go is backpropagation with a switch for each mistake in mistakes.go, and
+// search.go tries the switches until the pass gives all of the saved numbers.
 package verify
 
 import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
+	"github.com/backprop-go/backprop/cmd/internal/cli"
 	"github.com/backprop-go/backprop/cmd/internal/trace"
 	"github.com/backprop-go/backprop/matrix"
-	"github.com/backprop-go/backprop/network/model"
 )
 
-// A trial compares the user's values with ours, for one reading of the inputs
-// and one precision.
-type trial struct {
-	problem
-	right  *program
+// Above this many examples times weights, pairs of mistakes take too long to try.
+const mostWorkForPairs = 1e8
+
+func work(t trace.Trace) float64 { return float64(t.X.Rows()) * float64(len(t.Net.Weights)) }
+
+// A comparison holds the saved values against ours, for one reading of the
+// inputs and one precision.
+type comparison struct {
+	right  Pass
+	notes  []string
 	tol    tolerance
-	claims []claim
-	agreed int // claims before the first that differs
-	found  []explanation
-	only   string // the part of the user's program that found is about, if not all
+	values []*value // in the order of computation
+	wrong  []*value // those that differ
+	found  []Pass   // each of these gives all the values
 }
 
 // Check checks the values in a file.
 func Check(file trace.File) (Report, error) {
-	problems, inputs, err := readProblems(file)
+	inputs, err := file.Inputs()
 	if err != nil {
 		return Report{}, err
 	}
-	var trials []*trial
-	values := map[string]matrix.Dense{}
-	for _, p := range problems {
-		t, err := newTrial(p, file, values)
-		if err != nil {
-			return Report{}, err
-		}
-		trials = append(trials, t)
+	saved, unused, err := savedValues(file, inputs)
+	if err != nil {
+		return Report{}, err
 	}
-	unchecked := slices.DeleteFunc(slices.Clone(file.Names), func(name string) bool {
-		_, input := inputs[name]
-		_, value := values[name]
-		return input || value || name == model.CostKind
-	})
-	if len(values) == 0 {
-		return Report{}, fmt.Errorf("nothing to check; beside the inputs, save any of %s%s", known(trials[0].right), butHas(unchecked))
-	}
-
-	var best *trial
-	for _, p := range precisions(slices.Collect(maps.Values(inputs)), slices.Collect(maps.Values(values))) {
-		if best, err = judge(trials, p); err != nil {
-			return Report{}, err
-		}
-		if best.ok() || best.found != nil {
+	var best *comparison
+	for _, p := range precisions(slices.Collect(maps.Values(inputs.Values)), slices.Collect(maps.Values(saved))) {
+		if best = kindest(inputs.Readings, saved, p); best.wrong == nil || best.found != nil {
 			break
 		}
 	}
-	return best.report(unchecked), nil
+	for _, v := range best.values {
+		kind := v.step.Kind
+		if _, ok := inputs.Vars["y"]; !ok && kind != trace.Z && kind != trace.A {
+			return Report{}, fmt.Errorf("no variable y, which %s depends on; save the labels too", v.name)
+		}
+		if _, ok := inputs.Vars["lambda"]; !ok && penalised(v) {
+			return Report{}, fmt.Errorf("no variable lambda, which %s depends on; save it too, as 0 if there is no penalty", v.name)
+		}
+	}
+	if best.values == nil {
+		return Report{}, fmt.Errorf("nothing to check among [%s]; beside the inputs, save any of %s", cli.List(unused), cli.List(best.absent()))
+	}
+	return best.report(inputs, unused), nil
 }
 
-// newTrial traces the problem, and adds the file's values for it to values.
-func newTrial(p problem, file trace.File, values map[string]matrix.Dense) (*trial, error) {
-	right, err := trace.Run(p.net, p.x, p.y, p.lambda)
-	if err != nil {
-		return nil, err
+// penalised reports whether the penalty has a part in the value.
+func penalised(v *value) bool {
+	return v.step.Kind == trace.J || v.step.Kind == trace.Grad || v.step.Kind == trace.Unrolled
+}
+
+// checkable returns the steps that a file may hold. The first is a1, which is X again.
+func checkable(t trace.Trace) []trace.Step {
+	steps := append([]trace.Step{{Kind: trace.A}}, t.Steps()...)
+	return slices.DeleteFunc(steps, func(s trace.Step) bool { return s.Kind == trace.Targets || s.Kind == trace.J0 })
+}
+
+// meanings returns the steps that each folded name may stand for.
+func meanings(t trace.Trace) map[string][]trace.Step {
+	steps := map[string][]trace.Step{"h": {{Kind: trace.A, Layer: len(t.A) - 1}}}
+	for _, step := range checkable(t) {
+		name := trace.Fold(step.Name())
+		steps[name] = append(steps[name], step) // δ and Δ fold alike
+		if step.Kind == trace.Delta {
+			steps[strings.Replace(name, "delta", "d", 1)] = []trace.Step{step}
+		}
 	}
-	t := &trial{problem: p, right: newProgram(right)}
-	for _, step := range checkable(&right) {
-		name := step.Name()
-		if !slices.Contains(file.Names, name) {
+	return steps
+}
+
+// savedValues returns the variables that have the name of a step, and the names
+// of those that are neither such values nor inputs.
+func savedValues(file trace.File, inputs trace.Inputs) (saved map[string]matrix.Dense, unused []string, err error) {
+	right := NewPass(inputs.Readings[0].Trace)
+	saved = map[string]matrix.Dense{}
+	meanings := meanings(right.Trace)
+	_, hasJ := file.Vars.Find("J")
+	for _, v := range file.Vars {
+		steps := meanings[trace.Fold(v.Name)]
+		if steps == nil || v.Name == "j" && hasJ { // that j counted a loop
+			if inputs.Vars[trace.InputName(v.Name)].Name != v.Name {
+				unused = append(unused, v.Name)
+			}
 			continue
 		}
-		if values[name], err = file.Matrix(name); err != nil {
-			return nil, err
+		m, err := file.Matrix(v)
+		shaped := func(step trace.Step) bool {
+			return newValue(v.Name, m, step, &right, tolerance{precision: full}).layouts != nil
 		}
-		t.claims = append(t.claims, newClaim(&right, step, values[name]))
+
+		// Programs use names such as h, d2 and Delta2 for other things too, so
+		// these count only if they have the shape of the step.
+		vague := strings.ContainsAny(v.Name[:1], "hHdD") && (v.Name != steps[0].Name() || steps[0].Kind == trace.Total)
+		switch {
+		case vague && (err != nil || !slices.ContainsFunc(steps, shaped)):
+			unused = append(unused, v.Name)
+		case err != nil:
+			return nil, nil, err
+		default:
+			saved[v.Name] = m
+		}
 	}
-	return t, nil
+	return saved, unused, nil
 }
 
-// checkable returns a1, which is only X again, and the steps that a file holds.
-func checkable(t *trace.Trace) []trace.Step {
-	return slices.DeleteFunc(append([]trace.Step{{Kind: trace.A}}, t.Steps()...), func(s trace.Step) bool { return !s.Saved() })
+// kindest compares the values under each reading of the inputs. It returns one
+// that agrees, else the one with the fewest mistakes, else with the fewest wrong values.
+func kindest(readings []trace.Reading, saved map[string]matrix.Dense, p precision) *comparison {
+	var all []*comparison
+	for _, r := range readings {
+		c := compare(r, saved, p)
+		if c.wrong == nil {
+			return c
+		}
+		all = append(all, c)
+	}
+	badness := map[*comparison]int{}
+	for _, c := range all {
+		most := 2
+		if work(c.right.Trace) > mostWorkForPairs {
+			most, c.notes = 1, append(c.notes, "the problem is so large that mistakes were tried only one at a time; use fewer examples")
+		}
+		badness[c] = 2*most + len(c.wrong) // worse than any explanation
+		if c.found = search(c.values).explain(c.right, most); c.found != nil {
+			badness[c] = len(c.found[0].made)
+		}
+	}
+	return slices.MinFunc(all, func(a, b *comparison) int { return badness[a] - badness[b] })
 }
 
-// judge returns the trial that is kindest to the user: one that agrees, else
-// the one with the fewest mistakes, else the one that agrees for longest.
-func judge(trials []*trial, p precision) (best *trial, err error) {
-	for _, t := range trials {
-		if t.tol, err = newTolerance(&t.right.Trace, p); err != nil {
-			return nil, err
+func compare(r trace.Reading, saved map[string]matrix.Dense, p precision) *comparison {
+	c := &comparison{right: NewPass(r.Trace), notes: slices.Clone(r.Notes), tol: newTolerance(r.Trace, p)}
+	c.right.single = p != full
+	meanings, byStep := meanings(r.Trace), map[trace.Step][]*value{}
+	for _, name := range slices.Sorted(maps.Keys(saved)) {
+		var best *value
+		for _, step := range meanings[trace.Fold(name)] {
+			// The shape tells δ from Δ. If it suits both, one that agrees counts, or else the letter case.
+			v := newValue(name, saved[name], step, &c.right, c.tol)
+			if best == nil || v.layouts != nil && (best.layouts == nil || v.agrees() || !best.agrees() && name[0] == 'D') {
+				best = v
+			}
 		}
-		for t.agreed = 0; t.agreed < len(t.claims) && t.claims[t.agreed].fits(t.right, t.tol); {
-			t.agreed++
-		}
-		if t.ok() {
-			return t, nil
+		byStep[best.step] = append(byStep[best.step], best)
+	}
+	for _, step := range checkable(r.Trace) {
+		for _, v := range byStep[step] {
+			if c.values = append(c.values, v); !v.agrees() {
+				c.wrong = append(c.wrong, v)
+			}
 		}
 	}
-	for _, t := range trials {
-		t.diagnose()
-		if best == nil || t.mistakes() < best.mistakes() || t.mistakes() == best.mistakes() && t.agreed > best.agreed {
-			best = t
-		}
-	}
-	return best, nil
-}
-
-func (t *trial) ok() bool { return t.agreed == len(t.claims) }
-
-func (t *trial) mistakes() int {
-	if t.found == nil {
-		return len(stages)
-	}
-	return len(t.found[0].guesses)
-}
-
-// diagnose looks for the mistakes that give the user's values.
-func (t *trial) diagnose() {
-	var cost, rest []claim
-	var gaps []gap // the widest in each value that differs
-	costWrong, restWrong := false, false
-	for _, c := range t.claims {
-		if c.forms == nil {
-			return
-		}
-		wrong := !c.fits(t.right, t.tol)
-		if c.step.Kind == trace.J {
-			cost, costWrong = append(cost, c), wrong
-		} else {
-			rest, restWrong = append(rest, c), restWrong || wrong
-		}
-		gaps = append(gaps, c.nearest(t.right, t.tol).widestGaps(t.right, t.tol)...)
-	}
-	tol := t.tol.forNaming(gaps)
-	t.found = explain(t.right.Trace, t.claims, tol, mostMistakes)
-
-	// J and the gradient often come from two functions, each with a forward
-	// pass and a Y of its own.
-	switch {
-	case t.found != nil || cost == nil || rest == nil || costWrong == restWrong:
-	case costWrong:
-		t.found, t.only = explain(t.right.Trace, cost, tol, 1), "in the code for J only, "
-	default:
-		t.found, t.only = explain(t.right.Trace, rest, tol, 1), "in the code for the gradient only, "
-	}
+	return c
 }

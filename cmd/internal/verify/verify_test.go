@@ -15,6 +15,7 @@ import (
 	"testing"
 
 	"github.com/backprop-go/backprop/cmd/internal/trace"
+	"github.com/backprop-go/backprop/mat5"
 	"github.com/backprop-go/backprop/matrix"
 	"github.com/backprop-go/backprop/network"
 )
@@ -29,9 +30,9 @@ func load(t *testing.T, name string) vars {
 	t.Helper()
 	file, err := trace.Read(fixtures + name)
 	v := vars{}
-	for _, name := range file.Names {
+	for _, saved := range file.Vars {
 		if err == nil {
-			v[name], err = file.Matrix(name)
+			v[saved.Name], err = file.Matrix(saved)
 		}
 	}
 	if err != nil {
@@ -41,11 +42,30 @@ func load(t *testing.T, name string) vars {
 }
 
 func (v vars) check() (Report, error) {
-	return Check(trace.File{
-		Names:  slices.Sorted(maps.Keys(v)),
-		Matrix: func(name string) (matrix.Dense, error) { return v[name], nil },
-	})
+	var file trace.File
+	for _, name := range slices.Sorted(maps.Keys(v)) {
+		file.Vars = append(file.Vars, mat5.Var{Name: name, Array: mat5.NewMatrix(v[name])})
+	}
+	return Check(file)
 }
+
+// rename takes old and new names in turn.
+func (v vars) rename(names ...string) {
+	for k := 0; k < len(names); k += 2 {
+		v[names[k+1]] = v[names[k]]
+		delete(v, names[k])
+	}
+}
+
+// total returns Δ for a Θ of the example, by undoing (11) on NumPy's gradient.
+func (v vars) total(theta string) matrix.Dense {
+	total := v[theta+"_grad"].Clone()
+	total.Scale(6)
+	total.ColRange(1, total.Cols()).AddScaled(-1.5, v[theta].ColRange(1, total.Cols()))
+	return total
+}
+
+var transposed = matrix.Dense.T
 
 // apply changes the variables whose names start with any of the prefixes.
 func (v vars) apply(change func(matrix.Dense) matrix.Dense, prefixes ...string) {
@@ -145,10 +165,25 @@ func TestVerdicts(t *testing.T) {
 		{"six digits", example, func(v vars) { v.apply(printed("%.6g"), "") }, "", "six digits"},
 		{"six decimals", example, func(v vars) { v.apply(printed("%f"), "") }, "", "six digits"},
 		{"float32", example, func(v vars) { v.apply(each(func(x float64) float64 { return float64(float32(x)) }), "") }, "", "float32"},
-		{"float32 inputs only", example, func(v vars) { v.apply(each(func(x float64) float64 { return float64(float32(x)) }), "X", "Theta1") }, "", "float32"},
-		{"misspelt name", example, func(v vars) { v["theta1_grad"] = row(9) }, "", "not checked: theta1_grad; the names to use are a1, z2,"},
-		{"λ = 0", example, func(v vars) { v.keep("a3"); v["lambda"] = row(0) }, "", "the penalty went untested"},
-		{"at a minimum", "numpy_minimum.json", func(vars) {}, "", "Theta1_grad is no larger than its rounding error"},
+		{"float32 inputs only", example, func(v vars) { v["Theta1"] = each(func(x float64) float64 { return float64(float32(x)) })(v["Theta1"]) }, "", "float32"},
+		{"misspelt name", example, func(v vars) { v["theta1_gard"] = row(9) }, "", "no step has such a name and shape: theta1_gard\n"},
+		{"other spellings", example, func(v vars) {
+			v.rename("a2", "A2", "z2", "z_2", "a3", "h", "delta2", "d2", "delta3", "Delta_3", "J", "j")
+		}, "",
+			"ok: z2 (your z_2), a2 (your A2), z3, a3 (your h), J (your j), delta3 (your Delta_3), delta2 (your d2), Theta1_grad"},
+		{"Lambda", example, func(v vars) { v.rename("lambda", "Lambda", "Theta1", "theta_1", "X", "x", "y", "Y") }, "", "theta_1 is read as Theta1"},
+		{"lambd", example, func(v vars) { v.rename("lambda", "lambd") }, "", "lambd is read as lambda"},
+		{"lambda_", example, func(v vars) { v.rename("lambda", "lambda_") }, "", "lambda_ is read as lambda"},
+		{"names with other uses", example, func(v vars) { v["h"], v["j"], v["x"], v["delta1"], v["Y"] = row(4), row(3), row(1), v["X"], row(0) }, "", "shape: Y, delta1, h, j, x\n"},
+		{"Δ beside δ", example, func(v vars) { v["Delta2"], v["delta_1"] = v.total("Theta2"), v.total("Theta1") }, "", "delta2, Delta1 (your delta_1), Delta2, Theta1_grad"},
+		{"Δ averaged in place", example, func(v vars) { v["Delta2"] = v.total("Theta2"); v["Delta2"].Scale(1.0 / 6) }, "", "Delta2: already divided by m"},
+		{"Δ finished in place", example, func(v vars) { v["Delta2"] = v["Theta2_grad"] }, "", "Delta2: already the gradient"},
+		{"δ named Delta2", example, func(v vars) { v.rename("delta2", "Delta2") }, "", "delta2 (your Delta2)"},
+		{"J alone", example, func(v vars) { v.keep("J") }, "", "the gradient was not checked\n\nok: J\nnot in the file: z2, a2, z3, a3, delta3, delta2, Theta1_grad, Theta2_grad\n"},
+		{"four digits", example, func(v vars) { v.apply(printed("%.4g"), "") }, "", "short numbers"},
+		{"three decimals", example, func(v vars) { v.apply(printed("%.3f"), "") }, "", "short numbers"},
+		{"λ = 0", example, func(v vars) { v.keep(); v["lambda"], v["J"] = row(0), row(exampleJ0) }, "", "the penalty went untested"},
+		{"at a minimum", "numpy_minimum.json", func(vars) {}, "", "ok: J\ntoo small beside their rounding error to test: Theta1_grad, Theta2_grad\n"},
 		{"tiny penalty", example, func(v vars) { v.keep(); v["lambda"], v["J"] = row(1e-12), row(exampleJ0) }, "", "too small to show in J"},
 
 		{"one number", example, func(v vars) { v["a3"].Row(4)[1] += 1e-7; v["grad"].Row(0)[0]++ }, "a3", "equation (4), a3 = g(z3)\n  at row 5, column 2"},
@@ -166,17 +201,22 @@ func TestVerdicts(t *testing.T) {
 		{"NaN for the bias's δ", example, func(v vars) { v.apply(beside([]float64{math.NaN()}, nil), "delta2") }, "delta2", "yours NaN\n  ours  0\n"},
 		{"bias of 2", example, func(v vars) { v.apply(beside([]float64{2}, nil), "a2") }, "a2", "yours 2\n  ours  1\n"},
 		{"bias last in a1", example, func(v vars) { v.keep(); v["a1"] = beside(nil, one)(v["X"]) }, "a1", "the bias unit is placed last"},
-		{"shape", example, func(v vars) { v["z3"] = v["X"] }, "z3", "yours is 6×2, ours is 6×3"},
+		{"shape", example, func(v vars) { v["z3"] = matrix.New(6, 2) }, "z3", "yours is 6×2, ours is 6×3"},
 		{"empty", example, func(v vars) { v["delta3"] = matrix.Dense{} }, "delta3", "yours is 0×0"},
 		{"transposed gradient", example, func(v vars) { v.apply(transposed, "Theta1_grad") }, "Theta1_grad", "yours is 3×4, ours is 4×3"},
-		{"four digits", example, func(v vars) { v.apply(printed("%.4g"), "J") }, "J", "only 4 digits"},
+		{"wrong in the third of four decimals", example, func(v vars) { v["a2"].Row(1)[1] += 1e-3; v.apply(printed("%.4f"), "") }, "a2", "row 2, column 2"},
+		{"a mistake in four decimals", example, func(v vars) { v.keep("delta3"); v["delta3"].Scale(-1); v.apply(printed("%.4f"), "") }, "delta3", "the sign of δ"},
+		{"a second spelling is checked too", example, func(v vars) { v["A2"] = v["a2"].Clone(); v["A2"].Row(0)[0]++ }, "a2", "wrong: a2 (your A2)\n"},
+		{"wrong Δ", example, func(v vars) { v["Delta2"] = v.total("Theta2"); v["Delta2"].Row(0)[0]++ }, "Delta2", "equation (10)"},
+		{"layers counted from 0", example, func(v vars) { v.keep("a2"); v.rename("a2", "A1") }, "a1", "A1 holds the values of a2"},
+		{"nothing written yet", example, func(v vars) { v.keep("J", "grad"); v["J"].Scale(0); v["grad"].Scale(0) }, "J", "not written yet"},
+		{"J in four digits", example, func(v vars) { v.apply(printed("%.4g"), "J") }, "J", "only 4 digits"},
 		{"J alone would fit a mistake", example, func(v vars) { v["J"] = row(exampleJ0); v["grad"].Row(0)[0]++ }, "J", "No known mistake"},
 		{"sign of δ in square columns", square, func(v vars) {
 			v.keep("delta2", "delta3")
 			v.apply(transposed, "X", "delta")
 			v.apply(each(func(x float64) float64 { return -x }), "delta")
 		}, "delta3", "the sign of δ"},
-		{"wrong column, bias column first", "octave_one_output.json", func(v vars) { v["delta2"] = beside(one, nil)(transposed(v["delta2"])) }, "delta2", "the wrong column"},
 		{"wrong column, bias column last", "octave_one_output.json", func(v vars) { v["delta2"] = beside(nil, one)(transposed(v["delta2"])) }, "delta2", "the wrong column"},
 		{"one output", "octave_one_output.json", func(vars) {}, "delta2", "the wrong column"},
 	} {
@@ -210,7 +250,7 @@ func TestAMistakeMustFitMuchBetterThanNone(t *testing.T) {
 	for tenths := 5.0; tenths < 20; tenths++ {
 		v["lambda"], v["J"] = row(lambda), printed("%.8g")(row(right+extra*tenths/10))
 		r, err := v.check()
-		if strings.HasPrefix(r.Hint, "equation (7): "+biasesInCost) && len(r.mistakes[0]) == 1 {
+		if strings.HasPrefix(r.Hint, "equation (7): biases are penalised") && len(r.found[0].made) == 1 {
 			if tenths < 8 || tenths > 13 {
 				t.Errorf("%g tenths of the biases' penalty are taken for all of it", tenths)
 			}
@@ -222,10 +262,12 @@ func TestAMistakeMustFitMuchBetterThanNone(t *testing.T) {
 
 func TestBadInputsAreRefusedWithTheCause(t *testing.T) {
 	for want, change := range map[string]func(v vars){
-		"nothing to check; beside the inputs, save any of a1, z2": func(v vars) { v.keep() },
-		"(the file has cost)":                      func(v vars) { v.keep(); v["cost"] = row(1) },
+		"beside the inputs, save any of z2, a2":    func(v vars) { v.keep() },
+		"nothing to check among [cost]":            func(v vars) { v.keep(); v["cost"] = row(1) },
 		"no variable lambda":                       func(v vars) { delete(v, "lambda") },
-		"no variable Theta3":                       func(v vars) { v["Theta4"] = row(1, 2) },
+		"no variable y, which J depends on":        func(v vars) { delete(v, "y") },
+		"no variable Theta1 among [J, ":            func(v vars) { delete(v, "Theta1") },
+		"Theta3 is missing":                        func(v vars) { v["Theta4"] = row(1, 2) },
 		"lambda must be one number":                func(v vars) { v["lambda"] = row(1, 2) },
 		"0 or more, but it is 1×1 and starts with": func(v vars) { v["lambda"] = row(-1) },
 		"X is empty":                               func(v vars) { v["X"] = matrix.Dense{} },
@@ -254,31 +296,105 @@ func TestBadInputsAreRefusedWithTheCause(t *testing.T) {
 func TestEveryTracePasses(t *testing.T) {
 	random, folder := rand.New(rand.NewPCG(1, 2)), t.TempDir()
 	for i := range 60 {
-		sizes := make([]int, 2+random.IntN(3))
-		for l := range sizes {
-			sizes[l] = 1 + random.IntN(3)
-		}
-		n, _ := network.New(sizes...)
-		n.Loss = network.Loss(random.IntN(2))
-		x, classes := matrix.New(1+i%4, sizes[0]), make([]int, 1+i%4)
+		n, x, y := randomProblem(random, 1+i%4)
+		ordinary := true // or else verify may say that it cannot tell
 		for _, numbers := range [][]float64{n.Weights, x.Flat()} {
 			scale := []float64{0, 1e-9, 1, 1, 1e3}[random.IntN(5)]
+			ordinary = ordinary && scale <= 1
 			for j := range numbers {
-				numbers[j] = scale * random.NormFloat64()
+				numbers[j] *= scale
 			}
 		}
-		for j := range classes {
-			classes[j] = random.IntN(max(sizes[len(sizes)-1], 2))
-		}
-		ours, err := trace.Run(n, x, n.Targets(classes), float64(i%3))
+		ours, err := trace.Run(n, x, y, float64(i%3))
 		path := filepath.Join(folder, []string{"t.mat", "t.json"}[random.IntN(2)])
 		var saved bytes.Buffer
 		if err := errors.Join(err, ours.Write(&saved, path), os.WriteFile(path, saved.Bytes(), 0o666)); err != nil {
 			t.Fatal(err)
 		}
 		file, readErr := trace.Read(path)
-		if r, err := Check(file); err != nil || !r.OK || len(r.agreed) != 4*len(n.Theta())+2 {
-			t.Errorf("case %d, layers %v: %+v, %v, %v", i, sizes, r, readErr, err)
+		if r, err := Check(file); err != nil || r.First != "" || len(r.Absent) > 0 || !r.OK && ordinary {
+			t.Errorf("case %d, layers %v: %+v, %v, %v", i, n.Sizes, r, readErr, err)
 		}
 	}
+}
+
+// The README of the test data says what each program did.
+func TestEachKindOfSavingGetsItsVerdict(t *testing.T) {
+	for name, c := range map[string]struct {
+		ok          bool
+		first, says string
+	}{
+		"bom.json":                 {true, "", "ok: z2,"},
+		"by_hand.json":             {true, "", "ok: z2, a2, z3, a3, J, delta3, delta2\n"},
+		"forward_only.json":        {true, "", "only the forward pass was checked"},
+		"negated_output.json":      {false, "", "cannot tell"},
+		"other_case.json":          {false, "Theta1_grad", "wrong: Theta1_grad (your Theta1_Grad), Theta2_grad (your theta2_grad)"},
+		"zeroed_bias.mat":          {false, "z2", "the saved Theta1 is probably not the one that was used"},
+		"parts_before_penalty.mat": {false, "Theta1_grad", "the penalty is missing from the gradient\n\nHint: grad is right, so Theta1_grad was probably saved before"},
+		"z2_holds_a2.mat":          {false, "z2", "z2 holds the values of a2"},
+		"unwritten.mat":            {false, "Theta1_grad", "the gradient is all zeros"},
+		"mean_in_loop.mat":         {false, "Theta1_grad", "the penalty is added, inside the loop"},
+		"first_delta_zeroed.mat":   {false, "delta2", "the first hidden unit's δ is set to 0"},
+		"penalty_on_gradient.mat":  {false, "Theta1_grad", "λ/m times the gradient"},
+		"bias_ones.json":           {false, "Theta1_grad", "1s in its bias column"},
+	} {
+		file, readErr := trace.Read(fixtures + name)
+		r, err := Check(file)
+		var text strings.Builder
+		r.Print(&text)
+		if readErr != nil || err != nil || r.OK != c.ok || r.First != c.first || !strings.Contains(text.String(), c.says) {
+			t.Errorf("%s: %v, %v, ok %v, first %q\n%s", name, readErr, err, r.OK, r.First, &text)
+		}
+	}
+}
+
+func TestAgreementThatTestsNothingIsNotOK(t *testing.T) {
+	v := load(t, "numpy_minimum.json")
+	v.keep("Theta1_grad", "Theta2_grad")
+	if r, err := v.check(); err != nil || r.OK || len(r.Checked) > 0 || !strings.HasPrefix(r.Hint, "cannot tell") {
+		t.Errorf("gradients of almost 0: %+v, %v", r, err)
+	}
+	// a1 agrees and is large enough to test, but z3 could be anything.
+	v = load(t, "negated_output.json")
+	v["a1"] = v["X"]
+	if r, err := v.check(); err != nil || r.OK || !slices.Equal(r.Checked, []string{"a1"}) {
+		t.Errorf("a negated output: %+v, %v", r, err)
+	}
+}
+
+func TestWithNoMistakeThePassEqualsBackprop(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for i := range 20 {
+		n, x, y := randomProblem(random, 1+i%5)
+		cost, grad := n.Backprop(x, y, 0.7)
+		layers := make([]matrix.Dense, len(n.Sizes))
+		p := NewPass(trace.Trace{Net: n, X: x, Y: y, Lambda: 0.7, Z: layers, A: layers, Delta: layers, Total: layers[1:], Grad: layers[1:]})
+		p.run()
+		stepped := n.Clone()
+		stepped.Descend(grad, 0.3)
+		got := slices.Concat([]float64{p.J}, trace.Unroll(p.Grad).Flat(), p.Descend(0, 0.3).Flat())
+		want := slices.Concat([]float64{cost}, grad, stepped.Theta()[0].Flat())
+		if !slices.EqualFunc(got, want, func(a, b float64) bool { return math.Abs(a-b) <= 1e-13 }) {
+			t.Errorf("layers %v, loss %d:\ngot  %v\nwant %v", n.Sizes, n.Loss, got, want)
+		}
+	}
+}
+
+func randomProblem(random *rand.Rand, m int) (n *network.Network, x, y matrix.Dense) {
+	sizes := make([]int, 2+random.IntN(3))
+	for l := range sizes {
+		sizes[l] = 1 + random.IntN(4)
+	}
+	n, _ = network.New(sizes...)
+	n.Loss = network.Loss(random.IntN(2))
+	x, classes := matrix.New(m, sizes[0]), make([]int, m)
+	for _, numbers := range [][]float64{n.Weights, x.Flat()} {
+		for j := range numbers {
+			numbers[j] = random.NormFloat64()
+		}
+	}
+	for j := range classes {
+		classes[j] = random.IntN(max(sizes[len(sizes)-1], 2))
+	}
+	return n, x, n.Targets(classes)
 }

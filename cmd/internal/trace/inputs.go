@@ -1,0 +1,214 @@
+package trace
+
+// The inputs of a saved file: X, y, lambda and the Thetas, under the names and
+// in the layouts that people use.
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/backprop-go/backprop/cmd/internal/cli"
+	"github.com/backprop-go/backprop/mat5"
+	"github.com/backprop-go/backprop/matrix"
+	"github.com/backprop-go/backprop/network"
+	"github.com/backprop-go/backprop/network/model"
+)
+
+// Inputs are what a file says that backpropagation started from. A file of the
+// forward pass needs no y and no lambda; Y and λ are then zero.
+type Inputs struct {
+	Vars   map[string]mat5.Var     // by their usual names
+	Values map[string]matrix.Dense // the same, as they were saved
+
+	// Readings has a trace for each thing that the inputs may mean, the likeliest
+	// first. X may be square, or y may hold neither the first label nor the last.
+	Readings []Reading
+}
+
+// A Reading is one meaning of a file's inputs, with notes that say which.
+type Reading struct {
+	Trace
+	Notes []string
+}
+
+// A meaning is one way to read X or y.
+type meaning struct {
+	matrix.Dense
+	notes []string
+}
+
+var (
+	usualNames = map[string]string{"x": "X", "y": "y", "costkind": model.CostKind,
+		"lambda": "lambda", "lambd": "lambda", "lamda": "lambda", "lmbda": "lambda", "lam": "lambda"}
+	foldedTheta = regexp.MustCompile(`^theta[1-9]\d*$`)
+)
+
+// InputName returns the usual name of the input that a name stands for, or "".
+func InputName(name string) string {
+	if name = Fold(name); foldedTheta.MatchString(name) {
+		return "T" + name[1:]
+	}
+	return usualNames[name]
+}
+
+// Inputs finds the inputs in the file, and traces them.
+func (f File) Inputs() (Inputs, error) {
+	in := Inputs{Vars: map[string]mat5.Var{}, Values: map[string]matrix.Dense{}}
+	var names []string
+	for _, v := range f.Vars {
+		usual := InputName(v.Name)
+		// Programs often have both y and Y, or X and x, so the exact name wins.
+		if _, taken := in.Vars[usual]; usual != "" && (!taken || v.Name == usual) {
+			in.Vars[usual] = v
+		}
+		names = append(names, v.Name)
+	}
+	for _, name := range []string{"X", model.ThetaName(0)} {
+		if _, ok := in.Vars[name]; !ok {
+			return in, fmt.Errorf("no variable %s among [%s]; save X, y, lambda and Theta1, Theta2, …", name, cli.List(names))
+		}
+	}
+	var renamed mat5.File
+	for _, name := range slices.Sorted(maps.Keys(in.Vars)) {
+		renamed = append(renamed, mat5.Var{Name: name, Array: in.Vars[name].Array})
+		if name != model.CostKind {
+			var err error
+			if in.Values[name], err = f.finiteMatrix(in.Vars[name]); err != nil {
+				return in, err
+			}
+		}
+	}
+	net, err := model.ReadNetwork(renamed)
+	if err != nil {
+		return in, err
+	}
+	if v, ok := in.Vars[model.CostKind]; ok {
+		texts, _ := v.Strings() // anything else names no cost
+		if net.Loss = network.Loss(slices.Index(model.Costs, strings.Join(texts, ""))); net.Loss < 0 {
+			return in, fmt.Errorf("%s must be one of the texts %q", v.Name, model.Costs)
+		}
+	}
+	in.Readings, err = readings(net, in.Values)
+	return in, err
+}
+
+func (f File) finiteMatrix(v mat5.Var) (matrix.Dense, error) {
+	m, err := f.Matrix(v)
+	if err != nil {
+		return m, err
+	}
+	if len(m.Flat()) == 0 {
+		return m, fmt.Errorf("%s is empty; save the numbers that your program used", v.Name)
+	}
+	if at := slices.IndexFunc(m.Flat(), func(v float64) bool { return !matrix.Finite(v) }); at >= 0 {
+		return m, fmt.Errorf("%s: row %d, column %d (counting from 1) is %g; start from finite numbers", v.Name, at/m.Cols()+1, at%m.Cols()+1, m.Flat()[at])
+	}
+	return m, nil
+}
+
+func readings(net *network.Network, values map[string]matrix.Dense) (all []Reading, err error) {
+	lambda := 0.0
+	if m, ok := values["lambda"]; ok {
+		if lambda = m.At(0, 0); m.Shape() != "1×1" || lambda < 0 {
+			return nil, fmt.Errorf("lambda must be one number, 0 or more, but it is %s and starts with %g", m.Shape(), lambda)
+		}
+	}
+	err = fmt.Errorf("the shapes do not fit: X is %s, but Theta1 is %s and so takes %d features; give it a row for each unit, and a column for the bias and for each feature",
+		values["X"].Shape(), net.Theta()[0].Shape(), net.Sizes[0])
+	for _, x := range features(values["X"], net.Sizes[0]) {
+		var ys []meaning
+		ys, err = targets(values["y"], net, x.Rows())
+		for _, y := range ys {
+			t, err := Run(net, x.Dense, y.Dense, lambda)
+			if err != nil {
+				return nil, err
+			}
+			all = append(all, Reading{t, slices.Concat(x.notes, y.notes)})
+		}
+	}
+	if all == nil {
+		return nil, err
+	}
+	return all, nil
+}
+
+// features returns x with a row for each example, and without the column of
+// ones that many programs add to it.
+func features(x matrix.Dense, n int) (all []meaning) {
+	for _, x := range []meaning{{x, nil}, {x.T(), []string{"X has its examples in columns"}}} {
+		ones := func(j int) bool {
+			return !slices.ContainsFunc(x.ColRange(j, j+1).Clone().Flat(), func(v float64) bool { return v != 1 })
+		}
+		switch {
+		case x.Cols() == n:
+			all = append(all, x)
+		case x.Cols() == 1+n && ones(0):
+			all = append(all, meaning{x.ColRange(1, 1+n).Clone(), x.notes})
+		case x.Cols() == 1+n && ones(n):
+			all = append(all, meaning{x.ColRange(0, n).Clone(), x.notes})
+		}
+	}
+	return all
+}
+
+// targets returns Y for m examples, from labels or from a one-hot matrix.
+func targets(y matrix.Dense, net *network.Network, m int) (all []meaning, err error) {
+	units := net.Sizes[len(net.Sizes)-1]
+	if y.Rows() == 0 {
+		return []meaning{{matrix.New(m, units), nil}}, nil
+	}
+	if min(y.Rows(), y.Cols()) == 1 && len(y.Flat()) == m {
+		return fromLabels(y.Flat(), net, max(units, 2))
+	}
+	err = fmt.Errorf("y is %s, but X has %d examples and the last Theta has %d rows; save %[2]d labels, or a %[2]d×%[3]d one-hot matrix", y.Shape(), m, units)
+	for _, y := range []meaning{{y, []string{"y is one-hot"}}, {y.T(), []string{"y is one-hot, with its examples in columns"}}} {
+		if y.Rows() == m && y.Cols() == units {
+			if err = checkOneHot(y.Dense); err == nil {
+				all = append(all, y)
+			}
+		}
+	}
+	return all, err
+}
+
+func checkOneHot(y matrix.Dense) error {
+	for i := range y.Rows() {
+		if !slices.Contains(y.Row(i), 1) || y.RowRange(i, i+1).SumSquares() != 1 {
+			return fmt.Errorf("y: example %d (counting from 1) is not one 1 among 0s; check your equation (5), or save the labels themselves", i+1)
+		}
+	}
+	return nil
+}
+
+func fromLabels(labels []float64, net *network.Network, classes int) (all []meaning, err error) {
+	if at := slices.IndexFunc(labels, func(v float64) bool { return v != math.Floor(v) }); at >= 0 {
+		return nil, fmt.Errorf("y: label %d (counting from 1) is %g; labels are whole numbers", at+1, labels[at])
+	}
+	low, high := slices.Min(labels), slices.Max(labels)
+	firsts := []float64{1, 0}
+	if classes == 2 {
+		firsts = []float64{0, 1}
+	}
+	for _, first := range firsts {
+		if low < first || high >= first+float64(classes) {
+			continue
+		}
+		class := make([]int, len(labels))
+		for i, label := range labels {
+			class[i] = int(label - first)
+		}
+		note := fmt.Sprintf("y counts from %g", first)
+		if low > 0 && high < float64(classes) {
+			note = fmt.Sprintf("y was read as counting from %g, but it has neither 0 nor %d, so labels that are off by one can pass; use every class", first, classes)
+		}
+		all = append(all, meaning{net.Targets(class), []string{note}})
+	}
+	if all == nil {
+		return nil, fmt.Errorf("y runs from %g to %g, but the network has %d classes; number them from 0 to %d, or from 1 to %[3]d", low, high, classes, classes-1)
+	}
+	return all, nil
+}
