@@ -77,14 +77,14 @@ func TextColumn(name string, cells []string) Column {
 	return c
 }
 
-// valueKey is the same for all spellings of a value: Loam and loam, 2 and 2.0,
+// valueKey is the same for all spellings of a value: Loam, loam and "loam.", 2 and 2.0,
 // and every gap. Single letters are codes, in which case may matter.
 func valueKey(cell string) string {
 	if v, ok := Number(cell); ok {
 		return strconv.FormatFloat(v, 'g', -1, 64)
 	}
 	if utf8.RuneCountInString(cell) > 1 {
-		return strings.ToLower(cell)
+		return strings.ToLower(strings.TrimSuffix(cell, "."))
 	}
 	return cell
 }

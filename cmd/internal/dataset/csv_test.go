@@ -154,6 +154,9 @@ var csvCases = []struct{ text, y, want string }{
 	{"a,y|5,0\r4|4,1|3,0", "", "!lone carriage return"},
 	{"5|4|4", "", "!no column is left for the features"},
 
+	{"a,b,kind|5.5,1,|4,0,|3,1,", "", "!the last column cannot be labels"},
+	{"a,label,note|5.5,1,|4,0,|3,1,", "", "a: 5.5=1 4=0 3=1"},
+
 	// Text features.
 	{"a,soil,y|5,Loam,0|4,sand,1|3,loam,1|2,NA,0", "", "a,soil=?,soil=Loam,soil=sand: 5,0,1,0=0 4,0,0,1=1 3,0,1,0=1 2,1,0,0=0"},
 	{"doors,y|2,0|5more,1|2.0,1|5more,0|3,0", "", "doors=2,doors=3,doors=5more: 1,0,0=0 0,0,1=1 1,0,0=1 0,0,1=0 0,1,0=0"},

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/backprop-go/backprop/cmd/internal/cli"
 	"github.com/backprop-go/backprop/cmd/internal/table"
 	"github.com/backprop-go/backprop/network/model"
 )
@@ -47,7 +48,12 @@ func inferColumns(t *table.Table, opt Options) (p Plan, said remarks, err error)
 
 	p = Plan{table: t, features: given.x, labels: given.y}
 	if p.labels == nil && !unlabelled {
-		if p.labels, err = chooseLabels(t, rest, given.x != nil, opt.Labels); err != nil {
+		// An empty column at the end may be labels that were never filled in.
+		candidates, last := rest, t.Cols()-1
+		if opt.Labels == Required && t.Names != nil && t.Names[last] != "" && isEmpty(t, last) && len(without([]int{last}, given.x, given.drop)) > 0 {
+			candidates = append(slices.Clone(rest), last)
+		}
+		if p.labels, err = chooseLabels(t, candidates, given.x != nil, opt.Labels); err != nil {
 			return p, nil, err
 		}
 		if p.labels == nil {
@@ -64,7 +70,24 @@ func inferColumns(t *table.Table, opt Options) (p Plan, said remarks, err error)
 		return p, nil, errors.New("no column is left for the features; give features and labels, with commas, semicolons, tabs or blanks between them")
 	}
 	p.layout = layoutOf(t, p.features, p.labels)
-	return p, said, nil
+	return p, append(said, loneValues(p)...), nil
+}
+
+// loneValues remarks on texts that stand only once among a few common ones, as slips do.
+func loneValues(p Plan) (said remarks) {
+	var lone []string
+	for k, j := range p.features {
+		n := len(p.layout.Columns[k].Values)
+		for _, v := range p.table.Values(j) {
+			if v.Count == 1 && 0 < n && n <= few && p.table.Rows() >= 5*n {
+				lone = append(lone, cli.Quote(v.Text)+" in "+p.table.Title(j))
+			}
+		}
+	}
+	if lone != nil {
+		said.add("these values stand only once, so they may be slips: " + cli.List(lone))
+	}
+	return said
 }
 
 func labelsRemark(t *table.Table, labels []int) string {

@@ -2,6 +2,7 @@ package table
 
 import (
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -30,29 +31,30 @@ const (
 )
 
 func number(text string) (v float64, mark int) {
-	mark, digitsOnly := noMark, 0 < len(text) && len(text) <= 15
+	// Up to 15 digits and a power of ten are exact, so their quotient is rounded
+	// just as ParseFloat would round it. Most cells are that short.
+	mark, short, digits, decimals := noMark, len(text) <= 15, 0, 0
 	for k := range len(text) {
-		c := text[k]
-		switch {
+		switch c := text[k]; {
 		case '0' <= c && c <= '9':
-			v = 10*v + float64(c-'0')
-			continue
-		case c == '.':
-			mark = point
-		case c == ',' && k < len(text)-1:
-			mark = comma
-		case c != '-' && c != '+' && c != 'e' && c != 'E':
+			v, digits = 10*v+float64(c-'0'), digits+1
+		case mark == noMark && c == '.':
+			mark, decimals = point, len(text)-1-k
+		case mark == noMark && c == ',' && k < len(text)-1:
+			mark, decimals = comma, len(text)-1-k
+		case c == '-' || c == '+' || c == 'e' || c == 'E':
+			short = short && k == 0 && c == '-'
+		default:
 			return 0, notNumber // ParseFloat would also take Inf, NaN and hexadecimal
 		}
-		digitsOnly = false
 	}
-	if digitsOnly { // as pixels and counts are; v is exact
-		return v, mark
+	if short && digits > 0 {
+		if text[0] == '-' {
+			v = -v
+		}
+		return v / math.Pow10(decimals), mark
 	}
-	if mark == comma {
-		text = strings.Replace(text, ",", ".", 1)
-	}
-	v, err := strconv.ParseFloat(text, 64)
+	v, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
 	if err != nil {
 		return 0, notNumber
 	}

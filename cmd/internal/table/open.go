@@ -26,7 +26,8 @@ type File struct {
 	width, least int // a row has width cells, but may lack empty ones after the first least
 }
 
-const headRows = 50
+// The head is 50 rows, or as few as three if they are very long.
+const headRows, headBytes = 50, 1 << 22
 
 var errLimit = fmt.Errorf("it passes the limit of %d numbers in a file; use a part of it", mat5.MaxNumbers)
 
@@ -87,10 +88,10 @@ func (f *File) readHead(only rune) (err error) {
 		var rows []Row
 		var failure error
 		var score [2]int
-		for r, cells := f.rows(candidate.separator), 0; failure == nil && len(rows) < headRows && (cells < 1e6 || len(rows) < 3); {
+		for r := f.rows(candidate.separator); failure == nil && len(rows) < headRows && (r.InputOffset() < headBytes || len(rows) < 3); {
 			var row Row
 			if row, failure = r.next(); failure == nil {
-				rows, cells = append(rows, Row{row.Line, slices.Clone(row.Cells)}), cells+len(row.Cells)
+				rows = append(rows, Row{row.Line, slices.Clone(row.Cells)})
 				score[0] += candidate.weight * row.count(IsNumber)
 			}
 		}
