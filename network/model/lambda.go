@@ -93,6 +93,9 @@ func (t *trainer) chooseLambda(ctx context.Context, result *Result) (best *netwo
 	}
 	folds := makeFolds(t.Classes, t.opt.Seed)
 	if result.Folds = len(folds); len(folds) == 0 {
+		if t.opt.Sweep {
+			return nil, fmt.Errorf("a sweep of λ needs %d examples or more to cross-validate; leave it out", leastToSplit)
+		}
 		return nil, nil
 	}
 	slices.Reverse(lambdas)
