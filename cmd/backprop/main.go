@@ -19,6 +19,7 @@ var commands = []struct {
 	{"eval", "print a model's cost, accuracy and confusion matrix", runEval},
 	{"predict", "label new examples, or pictures of digits", runPredict},
 	{"show", "draw a model's hidden units, or examples", runShow},
+	{"export", "write a model as one file of C or Go, for a microcontroller", runExport},
 	{"info", "list the variables of a MAT-file", runInfo},
 	{"digits", "write the built-in digits and network as MAT-files", runDigits},
 	{"trace", "print every value of backpropagation, under its equation", runTrace},

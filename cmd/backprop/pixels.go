@@ -43,8 +43,7 @@ func newPictureReader(env cli.Env, m *model.Model) pictureReader {
 	return pictureReader{m, sync.OnceValue(func() convention {
 		c, reads := conventionOf(m)
 		if c != conventions[0] {
-			order := map[bool]string{false: "column by column", true: "row by row"}[c.byRows]
-			env.Remark(fmt.Sprintf("this model reads pixels %s, with %v for paper and %v for ink, so pictures are given to it so", order, c.paper, c.ink))
+			env.Remark(fmt.Sprintf("this model reads pixels %s, with %v for paper and %v for ink, so pictures are given to it so", c.order(), c.paper, c.ink))
 		}
 		if !reads {
 			env.Remark("this model gets many of the built-in digits wrong, so expect the same of pictures")
@@ -90,6 +89,13 @@ type convention struct {
 
 // conventions lists the usual ones. The first is that of the built-in digits.
 var conventions = []convention{{false, 0, 1}, {true, 0, 1}, {false, 1, 0}, {true, 1, 0}, {false, -1, 1}, {true, -1, 1}}
+
+func (c convention) order() string {
+	if c.byRows {
+		return "row by row"
+	}
+	return "column by column"
+}
 
 // convert returns a built-in digit in the convention c.
 func (c convention) convert(pixels []float64) []float64 {
