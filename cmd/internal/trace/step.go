@@ -16,11 +16,12 @@ type Step struct {
 // Kind tells the values apart.
 type Kind int
 
-// The kinds of value. Targets, J0 and Total are printed but not saved.
+// The kinds of value, in the order of computation. Targets, J0 and Total are
+// printed but not saved.
 const (
-	Targets Kind = iota
-	Z
+	Z Kind = iota
 	A
+	Targets
 	J0
 	J
 	Delta

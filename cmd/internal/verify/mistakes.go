@@ -3,8 +3,6 @@ package verify
 // The known mistakes. To add one, give it a line here, a switch at its equation
 // in pass.go, and an example from another program in the tests.
 
-import "github.com/backprop-go/backprop/network"
-
 // A mistake is one wrong turn in a program. Where programs make it in several
 // ways, its text stands several times, with the commonest way first.
 type mistake struct {
@@ -62,8 +60,8 @@ var mistakes = []mistake{
 	{5, everywhere, labelsLow, func(w *switches) { w.labelShift, w.labelWraps = -1, true }},
 	{5, everywhere, labelsLow, func(w *switches) { w.labelShift = -1 }},
 
-	{6, everywhere, "the cost has log₁₀ for ln", func(w *switches) { w.logBase = 10 }},
-	{6, everywhere, "the cost has log₂ for ln", func(w *switches) { w.logBase = 2 }},
+	{6, everywhere, "the cost has log₁₀ for ln", func(w *switches) { w.log10 = true }},
+	{6, everywhere, "the cost has log₂ for ln", func(w *switches) { w.log2 = true }},
 	{6, everywhere, "the sign of the cost's sum is wrong", func(w *switches) { w.costSign = true }},
 	{6, everywhere, "the cost lacks the term −(1 − y) ln(1 − h)", func(w *switches) { w.oneTerm = true }},
 	{6, everywhere, "the sign of the term −(1 − y) ln(1 − h) is wrong", func(w *switches) { w.termSign = true }},
@@ -102,7 +100,7 @@ var mistakes = []mistake{
 	// they take to be 0 or g′(1), and then drop the last δ.
 	{9, anyHidden, wrongColumn, func(w *switches) { w.dropsLast = true }},
 	{9, anyHidden, wrongColumn, func(w *switches) { w.dropsLast, w.slopeShift = true, -1 }},
-	{9, anyHidden, wrongColumn, func(w *switches) { w.dropsLast, w.slopeShift, w.biasSlope = true, -1, network.SigmoidGradient(1) }},
+	{9, anyHidden, wrongColumn, func(w *switches) { w.dropsLast, w.slopeShift, w.biasHasSlope = true, -1, true }},
 	{9, anyHidden, "the first hidden unit's δ is set to 0: the bias unit was already dropped", func(w *switches) { w.firstZeroed = true }},
 	{9, anyHidden, "g′ is applied to a, not z: use g′(z), which is a(1 − a)", func(w *switches) { w.slopeOfA = true }},
 	{9, anyHidden, "g′ is left out of the hidden δ", func(w *switches) { w.noSlope = true }},

@@ -2,6 +2,7 @@ package verify
 
 // Backpropagation in matrix form, equation by equation, with each known mistake
 // beside the line that it spoils. With no mistake it equals network.Backprop.
+// Read is(x, unless{w.slip, y}) as "x, unless the program slips, and then y".
 
 import (
 	"math"
@@ -19,82 +20,6 @@ type Pass struct {
 	wrong  []switches // for each layer, and the Θ that leads out of it
 	made   []choice   // the mistakes that set those switches
 	single bool       // the program computes in float32
-}
-
-// switches say what a program does wrong. The zero value does nothing wrong.
-// The list in mistakes.go sets them, and says in words what each one means.
-type switches struct {
-	plusZ, minusInSigmoid, noParentheses bool    // (1)
-	bias                                 place   // (3)
-	filledByColumns, filledByRows        bool    // (3)
-	noSigmoid                            bool    // (4)
-	labelShift                           int     // (5)
-	labelWraps                           bool    // (5)
-	guard, logBase                       float64 // (6)
-
-	otherCost, oneTerm, termSign, lnZero, costOfLast           bool    // (6)
-	costSign, costNoM, costOverMK, costOver2M, costZero        bool    // (6)
-	noPenalty, penaltyNo2, penaltyNoM, penaltyTimesM, noSquare bool    // (7)
-	penalised, decayed                                         weights // (7), (11)
-
-	yMinusA, extraSlope, extraSlopeOfA, noOutputSlope, outputSlopeOfA bool    // (8), (20)
-	slopeOfA, noSlope, slopeInZ, gForSlope, slopeSign                 bool    // (2), (9)
-	dropsLast, firstZeroed                                            bool    // (9)
-	slopeShift                                                        int     // (9)
-	biasSlope                                                         float64 // (9)
-
-	biasInTotal                                            place // (10)
-	totalOfLast, meanInLoop                                bool  // (10)
-	gradNoM, gradZero, gradSign                            bool  // (11)
-	noDecay, halfDecay, doubleDecay, decayNoM, decayOverMM bool  // (11)
-	decaySign, decayInLoop, decayOfGrad, decayOfOnes       bool  // (11)
-	uphill, noRate, forgetsTheta, biasesStay               bool  // (21)
-}
-
-// A place is where a program puts the bias unit among a layer's activations a.
-type place int
-
-const (
-	oneFirst  place = iota // [1 a], which is right
-	oneLast                // [a 1]
-	zeroFirst              // [0 a]: column 0 of Θ goes unused
-	zeroLast               // [a 0]: the last column goes unused
-	overlap                // [a 0] + [1 0]: a[j] meets column j, and so does the bias for j = 0
-)
-
-// withBias returns a with a column for the bias unit.
-func withBias(a matrix.Dense, where place) matrix.Dense {
-	n := a.Cols()
-	wide := matrix.New(a.Rows(), 1+n)
-	for i := range a.Rows() {
-		row := wide.Row(i)
-		if where == oneFirst || where == zeroFirst {
-			copy(row[1:], a.Row(i))
-		} else {
-			copy(row, a.Row(i))
-		}
-		switch where {
-		case oneFirst, overlap:
-			row[0]++
-		case oneLast:
-			row[n] = 1
-		}
-	}
-	return wide
-}
-
-// weights says which entries of Θ a program penalises.
-type weights int
-
-const (
-	notFirstColumn weights = iota // which is right
-	allWeights
-	notLastColumn
-	notFirstRow
-)
-
-func (w weights) include(i, j, cols int) bool {
-	return w == notFirstColumn && j > 0 || w == allWeights || w == notLastColumn && j < cols-1 || w == notFirstRow && i > 0
 }
 
 // NewPass returns the pass that makes no mistake, and so has the values of t.
@@ -119,20 +44,11 @@ func (p *Pass) Sigmoid(z float64) float64 {
 // Slope is the program's g′ in hidden layer l.
 func (p *Pass) Slope(l int, z float64) float64 {
 	// (2)  g′(z) = g(z)(1 − g(z))
-	switch w, g := &p.wrong[l], p.Sigmoid(z); {
-	case w.slopeOfA:
+	w, g := &p.wrong[l], p.Sigmoid(z)
+	if w.slopeOfA {
 		return network.SigmoidGradient(g)
-	case w.noSlope:
-		return 1
-	case w.slopeInZ:
-		return z * (1 - z)
-	case w.gForSlope:
-		return g
-	case w.slopeSign:
-		return g * (g - 1)
-	default:
-		return g * (1 - g)
 	}
+	return is(g*(1-g), unless{w.noSlope, 1}, unless{w.slopeInZ, z * (1 - z)}, unless{w.gForSlope, g}, unless{w.slopeSign, g * (g - 1)})
 }
 
 func (p *Pass) forward() {
@@ -151,12 +67,7 @@ func (p *Pass) forward() {
 		p.Z[l+1] = product(withBias(p.A[l], w.bias), theta.T())
 
 		// (4)  A⁽ˡ⁺¹⁾ = g(Z⁽ˡ⁺¹⁾)
-		p.A[l+1] = entries(p.Z[l+1], func(_, _ int, z float64) float64 {
-			if w.noSigmoid {
-				return z
-			}
-			return p.Sigmoid(z)
-		})
+		p.A[l+1] = entries(p.Z[l+1], func(_, _ int, z float64) float64 { return is(p.Sigmoid(z), unless{w.noSigmoid, z}) })
 	}
 }
 
@@ -189,21 +100,12 @@ func (p *Pass) dataCost() {
 			sum += p.costTerm(p.Z[last].At(i, k), p.A[last].At(i, k), y)
 		}
 	}
-	switch {
-	case w.costNoM:
-		p.J0 = sum
-	case w.costOverMK:
-		p.J0 = sum / (p.m() * float64(p.Y.Cols()))
-	case w.costOver2M:
-		p.J0 = sum / (2 * p.m())
-	case w.costZero:
-		p.J0 = 0
-	default:
-		p.J0 = sum / p.m()
-	}
-	if w.costSign {
-		p.J0 = -p.J0
-	}
+	sum = is(sum, unless{w.costSign, -sum})
+	p.J0 = is(sum/p.m(),
+		unless{w.costNoM, sum},
+		unless{w.costOverMK, sum / (p.m() * float64(p.Y.Cols()))},
+		unless{w.costOver2M, sum / (2 * p.m())},
+		unless{w.costZero, 0})
 }
 
 // costTerm is what one output h = g(z) costs, when its target is y.
@@ -223,17 +125,8 @@ func (p *Pass) costTerm(z, h, y float64) float64 {
 	case w.lnZero && (h == 0 || h == 1 || p.single && (h < 1/math.MaxFloat32 || float32(h) == 1)):
 		return math.NaN()
 	}
-	term := -y*lnH - (1-y)*lnRest
-	switch {
-	case w.oneTerm:
-		term = -y * lnH
-	case w.termSign:
-		term = -y*lnH + (1-y)*lnRest
-	}
-	if w.logBase != 0 {
-		term /= math.Log(w.logBase)
-	}
-	return term
+	term := is(-y*lnH-(1-y)*lnRest, unless{w.oneTerm, -y * lnH}, unless{w.termSign, -y*lnH + (1-y)*lnRest})
+	return is(term, unless{w.log10, term / math.Ln10}, unless{w.log2, term / math.Ln2})
 }
 
 func (p *Pass) cost() {
@@ -250,26 +143,16 @@ func (p *Pass) Penalty(l int, theta matrix.Dense) float64 {
 	w, sum := p.wrong[l], 0.0
 	for i := range theta.Rows() {
 		for j, weight := range theta.Row(i) {
-			switch {
-			case !w.penalised.include(i, j, theta.Cols()):
-			case w.noSquare:
-				sum += weight
-			default:
-				sum += weight * weight
+			if w.penalised.include(i, j, theta.Cols()) {
+				sum += is(weight*weight, unless{w.noSquare, weight})
 			}
 		}
 	}
-	switch {
-	case w.noPenalty:
-		return 0
-	case w.penaltyNo2:
-		return p.Lambda / p.m() * sum
-	case w.penaltyNoM:
-		return p.Lambda / 2 * sum
-	case w.penaltyTimesM:
-		return p.Lambda / 2 * p.m() * sum
-	}
-	return p.Lambda / (2 * p.m()) * sum
+	return sum * is(p.Lambda/(2*p.m()),
+		unless{w.noPenalty, 0},
+		unless{w.penaltyNo2, p.Lambda / p.m()},
+		unless{w.penaltyNoM, p.Lambda / 2},
+		unless{w.penaltyTimesM, p.Lambda / 2 * p.m()})
 }
 
 func (p *Pass) backward() {
@@ -279,15 +162,13 @@ func (p *Pass) backward() {
 
 	// (8)  δ⁽ᴸ⁾ = A⁽ᴸ⁾ − Y, which (20) multiplies by g′(Z⁽ᴸ⁾) for the squared error
 	p.Delta[last] = entries(p.A[last], func(i, k int, a float64) float64 {
-		delta := a - p.Y.At(i, k)
-		if w.yMinusA {
-			delta = -delta
-		}
+		y := p.Y.At(i, k)
+		delta := is(a-y, unless{w.yMinusA, y - a})
 		switch {
 		case squared && w.outputSlopeOfA, !squared && w.extraSlopeOfA:
-			delta *= network.SigmoidGradient(a)
+			return delta * network.SigmoidGradient(a)
 		case squared && !w.noOutputSlope, !squared && w.extraSlope:
-			delta *= a * (1 - a)
+			return delta * a * (1 - a)
 		}
 		return delta
 	})
@@ -300,14 +181,12 @@ func (p *Pass) backward() {
 			kept = theta[l].ColRange(0, units)
 		}
 		p.Delta[l] = entries(product(p.Delta[l+1], kept), func(i, j int, sum float64) float64 {
-			if w.firstZeroed && j == 0 {
-				return 0
+			// A program that mislays the bias unit gives each unit the slope of its neighbour.
+			k := j + w.slopeShift
+			if k < 0 || k == units {
+				return sum * is(0, unless{w.biasHasSlope, network.SigmoidGradient(1)})
 			}
-			// A program that mislays the bias unit may take a neighbour's slope.
-			if j += w.slopeShift; j < 0 || j == units {
-				return sum * w.biasSlope
-			}
-			return sum * p.Slope(l, p.Z[l].At(i, j))
+			return is(sum*p.Slope(l, p.Z[l].At(i, k)), unless{w.firstZeroed && j == 0, 0})
 		})
 	}
 }
@@ -334,44 +213,23 @@ func (p *Pass) average() {
 	p.Grad = slices.Clone(p.Grad)
 	for l, theta := range p.Net.Theta() {
 		w, m := p.wrong[l], p.m()
-		mean, decay := 1/m, p.Lambda/m
-		switch {
-		case w.gradNoM:
-			mean = 1
-		case w.gradZero:
-			mean = 0
-		}
-		switch {
-		case w.noDecay:
-			decay = 0
-		case w.halfDecay:
-			decay /= 2
-		case w.doubleDecay:
-			decay *= 2
-		case w.decayNoM:
-			decay *= m
-		case w.decayOverMM:
-			decay /= m
-		case w.decaySign:
-			decay = -decay
-		case w.decayInLoop: // added m times, and divided by m after each but the last
-			decay *= (1 - math.Pow(m, -m)) / (1 - 1/m)
-		}
+		mean := is(1/m, unless{w.gradNoM, 1}, unless{w.gradZero, 0})
+		decay := is(p.Lambda/m,
+			unless{w.noDecay, 0},
+			unless{w.halfDecay, p.Lambda / (2 * m)},
+			unless{w.doubleDecay, 2 * p.Lambda / m},
+			unless{w.decayNoM, p.Lambda},
+			unless{w.decayOverMM, p.Lambda / (m * m)},
+			unless{w.decaySign, -p.Lambda / m},
+			unless{w.decayInLoop, p.Lambda * (1 - math.Pow(m, -m)) / (m - 1)}) // λ/m + λ/m² + …, to m terms
 		p.Grad[l] = entries(p.Total[l], func(i, j int, total float64) float64 {
 			grad := mean * total
-			switch {
-			case w.decayOfOnes && j == 0:
+			if w.decayed.include(i, j, theta.Cols()) {
+				grad += decay * is(theta.At(i, j), unless{w.decayOfGrad, grad})
+			} else if w.decayOfOnes {
 				grad += decay
-			case !w.decayed.include(i, j, theta.Cols()):
-			case w.decayOfGrad:
-				grad += decay * grad
-			default:
-				grad += decay * theta.At(i, j)
 			}
-			if w.gradSign {
-				return -grad
-			}
-			return grad
+			return is(grad, unless{w.gradSign, -grad})
 		})
 	}
 }
@@ -380,35 +238,11 @@ func (p *Pass) average() {
 func (p *Pass) Descend(l int, rate float64) matrix.Dense {
 	// (21)  θ ← θ − α∇
 	return entries(p.Net.Theta()[l], func(i, j int, weight float64) float64 {
-		switch w, grad := &p.wrong[l], p.Grad[l].At(i, j); {
-		case w.uphill:
-			return weight + rate*grad
-		case w.noRate:
-			return weight - grad
-		case w.forgetsTheta:
-			return -rate * grad
-		case w.biasesStay && j == 0:
-			return weight
-		default:
-			return weight - rate*grad
-		}
+		w, grad := &p.wrong[l], p.Grad[l].At(i, j)
+		return is(weight-rate*grad,
+			unless{w.uphill, weight + rate*grad},
+			unless{w.noRate, weight - grad},
+			unless{w.forgetsTheta, -rate * grad},
+			unless{w.biasesStay && j == 0, weight})
 	})
-}
-
-func product(a, b matrix.Dense) matrix.Dense {
-	m := matrix.New(a.Rows(), b.Cols())
-	m.Mul(a, b)
-	return m
-}
-
-// entries returns a matrix shaped like m, with f(i, j, mᵢⱼ) in each place.
-func entries(m matrix.Dense, f func(i, j int, v float64) float64) matrix.Dense {
-	result := m.Clone()
-	for i := range result.Rows() {
-		row := result.Row(i)
-		for j, v := range row {
-			row[j] = f(i, j, v)
-		}
-	}
-	return result
 }

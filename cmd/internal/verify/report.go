@@ -54,14 +54,14 @@ func (c *comparison) report(inputs trace.Inputs, unused []string) Report {
 	}
 
 	// A value tests nothing if its rounding error is over a tenth of its size. That
-	// is natural where it is nearly 0, as a gradient is at a minimum. In a forward
-	// pass of ordinary size it means that even a gross mistake could pass.
+	// is natural where it is nearly 0, as a gradient is at a minimum. In a value
+	// of ordinary size it means that even a gross mistake could pass.
 	var ok, untested []*value
 	swamped := false
 	for _, v := range c.values {
-		if allowed := v.allowed(&c.right); v.agrees() && !c.tests(v) {
+		if v.agrees() && !c.tests(v) {
 			untested = append(untested, v)
-			swamped = swamped || allowed > 0.01 && v.step.Kind <= trace.J
+			swamped = swamped || trace.Largest(c.right.Value(v.step)) > 0.01
 			continue
 		}
 		if r.Checked = append(r.Checked, v.step.Name()); v.agrees() {
@@ -78,8 +78,8 @@ func (c *comparison) report(inputs trace.Inputs, unused []string) Report {
 	case c.wrong != nil:
 		r.First = c.wrong[0].step.Name()
 		c.diagnose(&r)
-	case ok == nil || swamped:
-		r.Hint = "cannot tell whether the program is right; use features and random weights of about 1 in size, or save more digits"
+	case swamped || !slices.ContainsFunc(ok, func(v *value) bool { return v.step != input }):
+		r.Hint = "cannot tell whether the program is right; use features and random weights of about 1 in size, and save more values or more digits"
 		r.say("", "verify "+r.Hint+".")
 	default:
 		r.OK = true
@@ -108,7 +108,7 @@ func names(values []*value) string {
 // absent returns the steps that the file lacks. a1 and Δ are not worth asking
 // for, and grad stands for the gradient of every Θ.
 func (c *comparison) absent() []string {
-	has, names := map[trace.Step]bool{{Kind: trace.A}: true}, []string{}
+	has, names := map[trace.Step]bool{input: true}, []string{}
 	for _, v := range c.values {
 		has[v.step] = true
 	}

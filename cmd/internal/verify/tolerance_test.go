@@ -73,15 +73,17 @@ func TestRightValuesPassHoweverTheyAreRounded(t *testing.T) {
 	}
 }
 
-// At z3 = 16.4, δ3 is −7.5·10⁻⁸, but float32 makes it −2⁻²³. A large weight, or
+// At z = 16.4, the output's δ is −7.5·10⁻⁸, but float32 makes it −2⁻²³. A large weight, or
 // many examples, multiply that error.
 func TestTheLossOfATinyDeltaIsAllowedDownstream(t *testing.T) {
 	const m = 1000
-	v := vars{
-		"X": matrix.New(m, 1), "y": each(func(float64) float64 { return 1 })(matrix.New(m, 1)), "Theta1": row(0, 0), "Theta2": row(-483.6, 1000),
-		"a2": row(0.5), "delta2": row(-0x1p-23 * 1000 / 4), "Delta2": row(-0x1p-23*m, -0x1p-23*m/2),
-	}
-	if r, err := v.check(); err != nil || !r.OK {
-		t.Errorf("%q, %v", r.lines, err)
+	x, y := matrix.New(m, 1), each(func(float64) float64 { return 1 })(matrix.New(m, 1))
+	for _, v := range []vars{
+		{"X": x, "y": y, "Theta1": row(0, 0), "Theta2": row(-483.6, 1000), "a2": row(0.5), "delta2": row(-0x1p-23 * 1000 / 4)},
+		{"X": x, "y": y, "Theta1": row(16.4, 0), "z2": row(16.4), "Delta1": row(-0x1p-23*m, 0)},
+	} {
+		if r, err := v.check(); err != nil || !r.OK {
+			t.Errorf("%q, %v", r.lines, err)
+		}
 	}
 }

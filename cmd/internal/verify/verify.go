@@ -50,8 +50,7 @@ func Check(file trace.File) (Report, error) {
 		}
 	}
 	for _, v := range best.values {
-		kind := v.step.Kind
-		if _, ok := inputs.Vars["y"]; !ok && kind != trace.Z && kind != trace.A {
+		if _, ok := inputs.Vars["y"]; !ok && v.step.Kind > trace.A {
 			return Report{}, fmt.Errorf("no variable y, which %s depends on; save the labels too", v.name)
 		}
 		if _, ok := inputs.Vars["lambda"]; !ok && penalised(v) {
@@ -69,9 +68,12 @@ func penalised(v *value) bool {
 	return v.step.Kind == trace.J || v.step.Kind == trace.Grad || v.step.Kind == trace.Unrolled
 }
 
-// checkable returns the steps that a file may hold. The first is a1, which is X again.
+// input is a1, which is only X again.
+var input = trace.Step{Kind: trace.A}
+
+// checkable returns the steps that a file may hold.
 func checkable(t trace.Trace) []trace.Step {
-	steps := append([]trace.Step{{Kind: trace.A}}, t.Steps()...)
+	steps := append([]trace.Step{input}, t.Steps()...)
 	return slices.DeleteFunc(steps, func(s trace.Step) bool { return s.Kind == trace.Targets || s.Kind == trace.J0 })
 }
 

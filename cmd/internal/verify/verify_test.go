@@ -18,6 +18,7 @@ import (
 	"github.com/backprop-go/backprop/mat5"
 	"github.com/backprop-go/backprop/matrix"
 	"github.com/backprop-go/backprop/network"
+	"github.com/backprop-go/backprop/network/model"
 )
 
 // This folder's README says how each file was made.
@@ -354,10 +355,14 @@ func TestAgreementThatTestsNothingIsNotOK(t *testing.T) {
 	if r, err := v.check(); err != nil || r.OK || len(r.Checked) > 0 || !strings.HasPrefix(r.Hint, "cannot tell") {
 		t.Errorf("gradients of almost 0: %+v, %v", r, err)
 	}
-	// a1 agrees and is large enough to test, but z3 could be anything.
-	v = load(t, "negated_output.json")
+	v.keep()
 	v["a1"] = v["X"]
-	if r, err := v.check(); err != nil || r.OK || !slices.Equal(r.Checked, []string{"a1"}) {
+	if r, err := v.check(); err != nil || r.OK {
+		t.Errorf("only X again: %+v, %v", r, err)
+	}
+	// z2 is 0.123457 beyond doubt, but z3 is a small difference of large numbers.
+	v = vars{"X": row(1), "Theta1": row(0, 0.123457), "Theta2": row(-530824, 1e6), "z2": row(0.123457), "z3": row(-1.1)}
+	if r, err := v.check(); err != nil || r.OK || r.First != "" || !slices.Equal(r.Checked, []string{"z2"}) {
 		t.Errorf("a negated output: %+v, %v", r, err)
 	}
 }
@@ -397,4 +402,21 @@ func randomProblem(random *rand.Rand, m int) (n *network.Network, x, y matrix.De
 		classes[j] = random.IntN(max(sizes[len(sizes)-1], 2))
 	}
 	return n, x, n.Targets(classes)
+}
+
+func TestNonsenseOfAnyShapeIsNeitherPassedNorPanickedOn(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 8))
+	names := []string{"a1", "z2", "A2", "h", "J", "d2", "Delta1", "delta2", "Theta1_grad", "grad"}
+	for i := range 40 {
+		n, x, y := randomProblem(random, 1+i%3)
+		v := vars{"X": x, "y": y, "lambda": row(1)}
+		for l, theta := range n.Theta() {
+			v[model.ThetaName(l)] = theta
+		}
+		odd := []float64{math.NaN(), math.Inf(1), 1e300, 77.7}[i%4]
+		v[names[i%len(names)]] = each(func(float64) float64 { return odd })(matrix.New(random.IntN(4), random.IntN(6)))
+		if r, err := v.check(); err == nil && r.OK {
+			t.Errorf("case %d passes: %q", i, r.lines)
+		}
+	}
 }
