@@ -230,20 +230,3 @@ func (o *Output) explain(err error) error {
 	}
 	return fmt.Errorf("%s: cannot be written: %w", o.Path, cmp.Or(errors.Unwrap(err), err))
 }
-
-var anything = Kind{Holds: func(io.ReadSeeker) bool { return true }}
-
-// CheckOutput is NewOutput for a file of any kind.
-func CheckOutput(path string, inputs ...string) error {
-	_, err := NewOutput(path, anything, inputs...)
-	return err
-}
-
-// WriteFile is Output.Write for a file of any kind.
-func WriteFile(path string, write func(io.Writer) error) error {
-	o, err := NewOutput(path, anything)
-	if err != nil {
-		return err
-	}
-	return o.Write(write)
-}
