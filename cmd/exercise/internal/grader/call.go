@@ -58,14 +58,13 @@ func (s Solution) check(part part) error {
 	for _, c := range []*call{{Trace: first, z: 0.7}, {Trace: first, l: 1, e: 1, z: -2.5}, {Trace: second, e: 1, z: 9}} {
 		err := s.watching(func() error {
 			part.try(s, c)
-			if fault := c.judge(part.equations); fault != "" {
-				return errors.New(fault)
-			}
-			return nil
+			return c.judge()
 		})
 		switch {
 		case errors.Is(err, ErrUnwritten), errors.Is(err, errWaiting), errors.Is(err, errEndless):
 			return err
+		case errors.Is(err, errWrong):
+			return fmt.Errorf("%w.%s\n\nIt was given:%s", err, c.hint(part.equations), c.given())
 		case err != nil:
 			return fmt.Errorf("%w\n\nIt was given:%s", err, c.given())
 		}
@@ -113,31 +112,33 @@ func (c *call) wantNumber(got float64, want func(*verify.Pass) float64) {
 // learner's own version of an earlier part. If that is wrong, it takes the blame.
 func (c *call) orElse(accept func(j int) float64) { c.results[len(c.results)-1].orElse = accept }
 
-// judge says what is wrong with the call, or returns "".
-func (c *call) judge(equations []int) string {
+func (c *call) judge() error {
 	for _, in := range c.inputs {
 		if change := in.differs(in.original, nil); change != "" && !in.mayChange {
-			return fmt.Sprintf("changes its input %s, which the caller still needs: %s.\nPut results in a new list, from make or zeros.", in.name, change)
+			return fmt.Errorf("changes its input %s, which the caller still needs: %s\n(put results in a new list, from make or zeros)", in.name, change)
 		}
 	}
 	right := verify.NewPass(c.Trace)
 	for _, r := range c.results {
-		difference := r.differs(r.want(&right), r.orElse)
-		if difference == "" {
-			continue
+		if difference := r.differs(r.want(&right), r.orElse); difference != "" {
+			return fmt.Errorf("%w: %s", errWrong, difference)
 		}
-		known := verify.Name(c.Trace, equations, func(p *verify.Pass) bool {
-			return !slices.ContainsFunc(c.results, func(r result) bool { return r.differs(r.want(p), nil) != "" })
-		})
-		switch first, last := c.results[0], c.results[len(c.results)-1]; {
-		case known != nil:
-			difference += ".\n\nThis gives your numbers:\n  " + strings.Join(known, ", and\n  ")
-		case first.name != last.name && slices.Equal(first.rows[0], last.rows[0]):
-			difference += fmt.Sprintf(".\n%s and %s hold the same numbers. Give each a list of its own, from make", first.name, last.name)
-		case slices.ContainsFunc(slices.Concat(r.rows...), math.IsNaN):
-			difference += ".\nNaN comes from 0/0, or from the logarithm of a negative number"
-		}
-		return "is wrong: " + difference + "."
+	}
+	return nil
+}
+
+// hint says why the results may be wrong.
+func (c *call) hint(equations []int) string {
+	known := verify.Name(c.Trace, equations, func(p *verify.Pass) bool {
+		return !slices.ContainsFunc(c.results, func(r result) bool { return r.differs(r.want(p), nil) != "" })
+	})
+	switch first, last := c.results[0], c.results[len(c.results)-1]; {
+	case known != nil:
+		return "\n\nThis gives your numbers:\n  " + strings.Join(known, ", and\n  ") + "."
+	case first.name != last.name && slices.Equal(first.rows[0], last.rows[0]):
+		return fmt.Sprintf("\n%s and %s hold the same numbers. Give each a list of its own, from make.", first.name, last.name)
+	case slices.ContainsFunc(slices.Concat(last.rows...), math.IsNaN):
+		return "\nNaN comes from 0/0, or from the logarithm of a negative number."
 	}
 	return ""
 }

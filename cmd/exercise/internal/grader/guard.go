@@ -19,6 +19,7 @@ var (
 	// ErrUnwritten is what a function panics with until the learner writes it.
 	ErrUnwritten = errors.New("is not written yet")
 
+	errWrong   = errors.New("is wrong")
 	errWaiting = errors.New("calls a function that is not written yet")
 	errEndless = errors.New("does not finish: look for a loop that never ends, or a function that calls itself")
 )
