@@ -43,7 +43,7 @@ func NewOutput(path string, kind Kind, others ...string) (*Output, error) {
 		return nil, errors.New("the name of an output file is empty")
 	}
 	for _, other := range others {
-		if SameFile(path, other) {
+		if sameFile(path, other) {
 			return nil, fmt.Errorf("%s: this file is also an input or another output; choose another name", path)
 		}
 	}
@@ -208,8 +208,8 @@ func folderOf(path string) string {
 	return folder
 }
 
-// SameFile reports whether two paths name one file, which need not exist yet.
-func SameFile(a, b string) bool {
+// sameFile reports whether two paths name one file, which need not exist yet.
+func sameFile(a, b string) bool {
 	a, b = follow(a), follow(b)
 	infoA, errA := os.Stat(a)
 	infoB, errB := os.Stat(b)
