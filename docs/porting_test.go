@@ -47,7 +47,7 @@ func main() {
 	numerical := gradcheck.Numerical(func(w []float64) float64 {
 		return (&network.Network{Sizes: net.Sizes, Weights: w}).Cost(x, y, lambda)
 	}, net.Weights)
-	fmt.Println(cost, gradcheck.Compare(grad, numerical).Relative)
+	fmt.Println(cost, gradcheck.Compare(grad, numerical).Error)
 
 	TRAINING
 	fmt.Println(net.Cost(x, y, lambda))

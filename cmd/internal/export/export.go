@@ -108,28 +108,32 @@ func (e *Export) unfit(j int) error {
 		cli.Quote(e.model.Layout.FeatureNames()[j]))
 }
 
-// forwardFloat returns the last layer's z, as the float32 templates compute it.
-func (e *Export) forwardFloat(x []float64) []float64 {
-	var z []float64
-	for l, layer := range e.layers {
-		next := rounded(layer.bias)
-		for j := range layer.theta.Rows() {
-			var a float32
-			if l == 0 {
-				a = float32(x[j]) - float32(e.offset[j])
-			} else {
-				a = 1 / (1 + float32(math.Exp(-z[j])))
-			}
-			if a == 0 {
-				continue
-			}
-			for i, w := range layer.theta.Row(j) {
-				next[i] = float64(float32(next[i]) + float32(w)*a)
+// sums returns (3) for a layer whose input j is a(j), in the arithmetic of T.
+func sums[T float32 | int32](l layer, a func(j int) T) []T {
+	sum := make([]T, len(l.bias))
+	for i, bias := range l.bias {
+		sum[i] = T(bias)
+	}
+	for j := range l.theta.Rows() {
+		if a := a(j); a != 0 {
+			for i, w := range l.theta.Row(j) {
+				sum[i] += T(w) * a
 			}
 		}
-		z = next
 	}
-	return z
+	return sum
+}
+
+// forwardFloat returns the last layer's z, as an export in float32 computes it.
+func (e *Export) forwardFloat(x []float64) (last []float64) {
+	z := sums(e.layers[0], func(j int) float32 { return float32(x[j]) - float32(e.offset[j]) })
+	for _, layer := range e.layers[1:] {
+		z = sums(layer, func(j int) float32 { return 1 / (1 + float32(math.Exp(float64(-z[j])))) })
+	}
+	for _, v := range z {
+		last = append(last, float64(v))
+	}
+	return last
 }
 
 // mostTests is the most examples that the self-test holds.

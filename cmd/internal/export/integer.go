@@ -12,7 +12,7 @@ import (
 	"github.com/backprop-go/backprop/network"
 )
 
-// The integers that stand for 1. The template int8.h.tmpl has the same ones.
+// The integers that stand for 1. The template c.tmpl has the same ones.
 const (
 	zOne = 1 << 32 // in z
 	aOne = 1 << 14 // in a hidden unit's activation
@@ -124,33 +124,19 @@ func (l layer) quantized(gain, mean []float64, top float64) layer {
 	return q
 }
 
-// forwardInteger returns the last layer's z, as the int8 template computes it.
-func (e *Export) forwardInteger(x []float64) []float64 {
-	var z []float64
-	for l, layer := range e.layers {
-		sum := make([]int32, len(layer.bias))
-		for i, b := range layer.bias {
-			sum[i] = int32(b)
+// forwardInteger returns the last layer's z, as an export with -int8 computes it.
+func (e *Export) forwardInteger(x []float64) (z []float64) {
+	a := func(j int) int32 {
+		v := float32((float32(x[j]) - float32(e.offset[j])) * float32(e.gain[j]))
+		return int32(min(max(v, -127), 127)+127.5) - 127
+	}
+	for _, layer := range e.layers {
+		sum := sums(layer, a)
+		z = z[:0]
+		for i, scale := range layer.scale {
+			z = append(z, float64(sum[i])*scale/zOne)
 		}
-		for j := range layer.theta.Rows() {
-			var a int32
-			if l == 0 {
-				v := float32((float32(x[j]) - float32(e.offset[j])) * float32(e.gain[j]))
-				a = int32(min(max(v, -127), 127)+127.5) - 127
-			} else {
-				a = sigmoidInteger(int64(min(max(z[j], -8), 8) * zOne))
-			}
-			if a == 0 {
-				continue
-			}
-			for i, w := range layer.theta.Row(j) {
-				sum[i] += int32(w) * a
-			}
-		}
-		z = make([]float64, len(sum))
-		for i, s := range sum {
-			z[i] = float64(s) * layer.scale[i] / zOne
-		}
+		a = func(j int) int32 { return sigmoidInteger(int64(min(max(z[j], -8), 8) * zOne)) }
 	}
 	return z
 }
@@ -165,7 +151,7 @@ var sigmoidTable = func() (g [129]float64) {
 	return g
 }()
 
-// sigmoidInteger returns g(z) for a z from −8 to 8, as the int8 template computes it.
+// sigmoidInteger returns g(z) for a z from −8 to 8, as the export computes it.
 func sigmoidInteger(z int64) int32 {
 	place := int32((z + 8*zOne) >> 21)
 	k, part := place/256, place%256

@@ -54,6 +54,7 @@ func ParseFile(path string) (File, error) {
 type source struct {
 	File
 	Signature, Shape string
+	Integer          bool
 	MeanStep         float32
 	Features         []feature // in order
 	Text, Centred    bool      // some feature encodes text; some has an offset
@@ -76,7 +77,7 @@ type step struct{ Before, From, To, Inputs, Units int }
 // Write writes the export as the file f.
 func (e *Export) Write(w io.Writer, f File) error {
 	s := source{File: f, Signature: Signature, Shape: e.model.Network().Shape(), MeanStep: e.meanStep(f),
-		Centred: e.centred(), Tests: len(e.answers), Labels: e.model.Labels, Tables: append(e.featureTables(f), e.layerTables()...)}
+		Integer: e.integer, Centred: e.centred(), Tests: len(e.answers), Labels: e.model.Labels, Tables: append(e.featureTables(f), e.layerTables()...)}
 	names := e.model.Layout.FeatureNames()
 	for _, column := range e.model.Layout.Columns {
 		s.Text = s.Text || column.Values != nil
@@ -91,11 +92,9 @@ func (e *Export) Write(w io.Writer, f File) error {
 	}
 	s.SelfTest = []table{{"examples", "float", e.examples.Flat(), len(e.mean), ""}, {"answers", "int32_t", e.answers, 0, ""}}
 
-	name, quote := "float.h.tmpl", quoteC
+	name, quote := "c.tmpl", quoteC
 	if f.Go {
-		name, quote = "float.go.tmpl", strconv.Quote
-	} else if e.integer {
-		name = "int8.h.tmpl"
+		name, quote = "go.tmpl", strconv.Quote
 	}
 	t := template.Must(template.New("").Funcs(template.FuncMap{"quote": quote, "up": superscript, "numbers": f.numbers}).ParseFS(templates, "*.tmpl"))
 	out := bufio.NewWriter(w)
