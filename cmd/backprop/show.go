@@ -6,7 +6,7 @@ import (
 
 	"github.com/backprop-go/backprop/cmd/internal/cli"
 	"github.com/backprop-go/backprop/cmd/internal/dataset"
-	"github.com/backprop-go/backprop/cmd/internal/sheet"
+	"github.com/backprop-go/backprop/cmd/internal/plot"
 	"github.com/backprop-go/backprop/matrix"
 	"github.com/backprop-go/backprop/matrix/grid"
 	"github.com/backprop-go/backprop/network/model"
@@ -16,46 +16,76 @@ import (
 const shownExamples = 100
 
 func runShow(env cli.Env, args []string) error {
-	flags := cli.NewFlags("backprop show", "[MODEL | DATA] -o FILE", `Draw a model's first hidden layer, or up to 100 examples from a MAT or CSV file
-or from the built-in digits. The features must be the pixels of a picture.`)
+	flags := cli.NewFlags("backprop show", "[MODEL] [DATA] -o FILE", `With MODEL and DATA, draw the model's answers: the regions of the classes for two
+features, the mistakes for pictures, or else the confusion matrix.
+With one file, draw a model's first hidden layer or up to 100 examples, whose
+features must be pixels. With none, draw the built-in digits. See docs/pictures.md.`)
 	options := dataset.Options{Labels: dataset.Optional, Remark: env.Remark}
 	options.AddFlags(flags.FlagSet)
-	output := flags.String("o", "", "the `file` to draw in, .png or .pgm")
+	output := flags.String("o", "", "the `file` to draw in: .svg, or without both MODEL and DATA also .png or .pgm")
+	var view view
+	flags.Func("as", "the `view` of MODEL and DATA: regions, mistakes or confusion (default: the first that fits)", oneOf(&view, viewNames))
 	transpose := flags.Bool("transpose", false, "swap each picture's rows and columns, for pixels that run row by row")
-	files, err := flags.Operands(env, args, 0, 1)
+	files, err := flags.Operands(env, args, 0, 2)
 	if err != nil {
 		return err
 	}
-	if *output == "" {
-		return cli.Usage("name the picture to write, as in -o units.png")
+	endings := plot.Still
+	switch {
+	case *output == "":
+		return cli.Usage("name the picture to write, as in -o picture.svg")
+	case len(files) == 2:
+		endings = plot.SVG
+	case flags.Given("as"):
+		return cli.Usage("-as chooses how to draw a model's answers; give MODEL and DATA")
 	}
-	drawing, err := sheet.New(*output, files...)
+	drawing, err := plot.NewFile("-o", *output, endings, files...)
 	if err != nil {
 		return err
 	}
+	if len(files) == 2 {
+		if options.Model, err = dataset.LoadModel(files[0]); err != nil {
+			return err
+		}
+		if !flags.Given("as") {
+			view = usualView(options.Model)
+		}
+		picture, what, err := drawAnswers(files[1], options, view, *transpose)
+		if err == nil {
+			err = drawing.Write(picture)
+		}
+		if err == nil {
+			fmt.Fprintf(env.Stdout, "%s shows %s.\n", cli.Safe(*output), what)
+		}
+		return err
+	}
+
 	tiles, layout, what, err := tilesOf(files, options)
 	if err != nil {
 		return err
 	}
 	height, width := layout.Picture()
 	if height == 0 {
-		return fmt.Errorf("%s: %d features do not form a picture; that takes a square of 5×5 or more, or a height×width×N stack in a MAT-file", files[0], layout.Features())
+		return fmt.Errorf("%s: %d features do not form a picture; that takes a square of 5×5 or more, or a height×width×N stack in a MAT-file. To draw a model's answers, give MODEL and DATA", files[0], layout.Features())
 	}
 	if *transpose {
-		for t := range tiles.Rows() {
-			turned := matrix.New(height, width)
-			turned.Transpose(matrix.FromSlice(width, height, tiles.Row(t)))
-			copy(tiles.Row(t), turned.Flat())
-		}
-		height, width = width, height
+		height, width = transposeEach(tiles, height, width)
 	} else if len(files) > 0 && layout.Height == 0 {
 		env.Remark(files[0] + ": the pixels are taken to run column by column; if the pictures lie on their side, add -transpose")
 	}
-	if err := drawing.Write(tiles, grid.Layout{Height: height, Width: width}); err != nil {
+	if err := drawing.WriteGrid(tiles, grid.Layout{Height: height, Width: width}); err != nil {
 		return err
 	}
 	fmt.Fprintf(env.Stdout, "%s shows %d %s of %d×%d pixels.\n", cli.Safe(*output), tiles.Rows(), what, height, width)
 	return nil
+}
+
+// transposeEach swaps the rows and columns of the picture in each row of tiles, and returns their new shape.
+func transposeEach(tiles matrix.Dense, height, width int) (int, int) {
+	for t := range tiles.Rows() {
+		copy(tiles.Row(t), matrix.FromSlice(width, height, tiles.Row(t)).T().Flat())
+	}
+	return width, height
 }
 
 // tilesOf returns what there is to draw, one picture a row.

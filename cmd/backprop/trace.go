@@ -11,9 +11,10 @@ import (
 )
 
 func runTrace(env cli.Env, args []string) error {
-	flags := cli.NewFlags("backprop trace", "[MODEL [DATA]]", `Print every value that backpropagation computes, under its equation's number:
+	flags := cli.NewFlags("backprop trace", "[MODEL [DATA | PICTURE]]", `Print every value that backpropagation computes, under its equation's number:
 for a small built-in network, or for MODEL on DATA or on the built-in digits.
-See docs/verify.md.`)
+See docs/verify.md. For a PICTURE of a digit, print its pixels, the hidden
+activations and the outputs.`)
 	net, x, y, lambda := trace.Example()
 	options := dataset.Options{Remark: env.Remark}
 	options.AddFlags(flags.FlagSet)
@@ -37,6 +38,17 @@ See docs/verify.md.`)
 		m, err := dataset.LoadModel(files[0])
 		if err != nil {
 			return err
+		}
+		if len(files) == 2 {
+			pictures := newPictureReader(env, m)
+			switch pixels, err := pictures.read(files[1]); {
+			case err != nil:
+				return err
+			case pixels != nil && flags.NFlag() > 0:
+				return cli.Usage("the flags of trace are for DATA; give a PICTURE without them")
+			case pixels != nil:
+				return tracePicture(env.Stdout, pictures, pixels)
+			}
 		}
 		options.Model = m
 		data, err := dataset.LoadOrDigits(files[1:], options)

@@ -4,17 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
-	"path/filepath"
 	"runtime/debug"
-	"strings"
 
 	"github.com/backprop-go/backprop/cg"
 	"github.com/backprop-go/backprop/cmd/internal/cli"
 	"github.com/backprop-go/backprop/cmd/internal/dataset"
-	"github.com/backprop-go/backprop/cmd/internal/plot"
 	"github.com/backprop-go/backprop/mat5"
-	"github.com/backprop-go/backprop/matrix"
 	"github.com/backprop-go/backprop/network"
 	"github.com/backprop-go/backprop/network/model"
 )
@@ -37,14 +34,9 @@ func runTrain(env cli.Env, args []string) error {
 	if _, err := os.Lstat(job.output); err == nil && !job.flags.Given("o") {
 		return fmt.Errorf("%s exists already; add -o %[1]s to replace it, or give -o another name", job.output)
 	}
-	var curveFile *cli.Output
-	if job.flags.Given("curve") {
-		if !strings.EqualFold(filepath.Ext(job.curve), ".svg") {
-			return cli.Usage("-curve " + job.curve + ": the name must end in .svg")
-		}
-		if curveFile, err = cli.NewOutput(job.curve, cli.Starting("an SVG picture", "<svg"), append(job.files, job.output)...); err != nil {
-			return err
-		}
+	pictures, err := newRecorder(job)
+	if err != nil {
+		return err
 	}
 
 	data, err := dataset.LoadOrDigits(job.files, job.data)
@@ -58,30 +50,27 @@ func runTrain(env cli.Env, args []string) error {
 			return fmt.Errorf("-holdout: %w", err)
 		}
 	}
+	if err := pictures.prepare(data, test); err != nil {
+		return err
+	}
 
 	// From here on, Ctrl-C ends the training but not the program.
 	env, restore := env.Interruptible()
 	defer restore()
-	var costs []plot.Point
-	m, result, err := job.train(env, data, func(s model.Step) {
-		if matrix.Finite(s.Cost) {
-			costs = append(costs, plot.Point{X: float64(s.Iterations), Y: s.Cost})
-		}
-	})
+	m, result, err := job.train(env, data, pictures.watch)
 	if err != nil {
 		return err
 	}
-	saved, err := job.output, output.Write(m.Write)
-	if curveFile != nil {
-		saved += " and " + job.curve
-		err = errors.Join(err, curveFile.Write(plot.Chart{
-			Title:  fmt.Sprintf("Training a %s network at λ = %.4g", m.Network().Shape(), m.Lambda),
-			X:      plot.Axis{Label: "iteration"},
-			Y:      plot.Axis{Label: "cost J (log scale)", Log: true},
-			Series: []plot.Series{{Points: costs}},
-		}.Write))
+	err = output.Write(m.Write)
+	if pictures.sweep != nil && !job.Sweep {
+		// The built-in digits keep the course's λ, so their sweep is a job of its own.
+		// They are not scaled, so the training has left them as they were.
+		apart := *job
+		apart.Lambdas, apart.Sweep, apart.TargetCost = nil, true, math.MaxFloat64 // stop once λ is chosen
+		_, swept, failure := apart.train(env, data, func(model.Step) {})
+		result.Trials, err = swept.Trials, errors.Join(err, failure)
 	}
-	if err != nil {
+	if err := errors.Join(err, pictures.save(m, result)); err != nil {
 		return err
 	}
 
@@ -97,6 +86,10 @@ func runTrain(env cli.Env, args []string) error {
 	}
 	if job.asJSON {
 		return printJSON(env.Stdout, report)
+	}
+	saved := job.output
+	if pictures.paths != nil {
+		saved += " and " + cli.List(pictures.paths)
 	}
 	report.print(env.Stdout, saved)
 	return nil

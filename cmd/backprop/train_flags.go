@@ -16,12 +16,13 @@ import (
 // A training is what the command line asks of train.
 type training struct {
 	model.Options
-	flags         cli.Flags
-	files         []string
-	data          dataset.Options
-	output, curve string
-	holdout       float64
-	asJSON        bool
+	flags              cli.Flags
+	files              []string
+	data               dataset.Options
+	output             string
+	curve, sweep, film string
+	holdout            float64
+	asJSON             bool
 }
 
 var methodNames = []string{network.CentredCG: "cg", network.PlainCG: "plain-cg", network.Steepest: "steepest", network.Descent: "descent"}
@@ -36,6 +37,8 @@ Ctrl-C saves the best network so far.`)
 	flags.BoolVar(&job.data.Rare, "rare", false, "accept a class that has only one example")
 	flags.StringVar(&job.output, "o", "model.mat", "the `file` to save the model in")
 	flags.StringVar(&job.curve, "curve", "", "draw the cost against the iteration in `file`.svg")
+	flags.StringVar(&job.sweep, "sweep", "", "draw the training and validation costs against λ in `file`.svg")
+	flags.StringVar(&job.film, "film", "", "film the regions of two features, or the hidden units of pictures, in `file`.gif")
 	flags.Func("hidden", "`units` in each hidden layer, such as 100,50, or 0 for none (default 25, or 100 above ten classes)", job.setHidden)
 	flags.Func("lambda", "weight `λ` of the penalty (default: chosen by cross-validation)", nonNegative(&lambda))
 	flags.IntVar(&job.Iterations, "iters", 500, "the most `iterations` to run")
@@ -59,7 +62,10 @@ Ctrl-C saves the best network so far.`)
 		return nil, cli.Usage("-rate must be above 0")
 	case flags.Given("rate") && job.Method != network.Descent:
 		return nil, cli.Usage("-rate needs -method descent; the other methods find the length of each step themselves")
+	case flags.Given("sweep") && flags.Given("lambda"):
+		return nil, cli.Usage("-sweep draws the choice of λ, and -lambda leaves no choice; give only one of them")
 	}
+	job.Sweep = flags.Given("sweep") && len(job.files) > 0
 	if len(job.files) == 0 { // the course's settings
 		job.Raw, job.Lambdas = true, []float64{1}
 	}

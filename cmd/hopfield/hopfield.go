@@ -19,14 +19,15 @@ type memory struct {
 
 // store returns the memory of the patterns ξ, one a row.
 //
-// Hebb's rule joins units that are on together. On pictures that is mostly
-// the background, which they all share and which drowns what sets them apart.
-// So measure each unit from its mean.
+// Hebb's rule strengthens the link between units that agree. Pictures agree
+// mostly on their background, which would drown out what sets them apart. So
+// each unit's mean is subtracted first.
 func store(xi matrix.Dense) memory {
 	count, n := xi.Rows(), xi.Cols()
 
 	// (H1)  μᵢ = (1/P) Σₚ ξₚᵢ,  v = max(1, Σᵢ (1 − μᵢ²)) / N
-	// 1 − μ² is a unit's variance. A lone pattern has none, hence the max.
+	// 1 − μ² is a unit's variance. A single pattern has no variance, and the
+	// max keeps v above 0 for it.
 	mu, variance := xi.ColMeans(), 0.0
 	for i := range n {
 		variance += 1 - mu[i]*mu[i]
@@ -48,7 +49,7 @@ func store(xi matrix.Dense) memory {
 	return memory{w, mu, v}
 }
 
-// field returns the pull on unit i in the state s.
+// field returns the weighted input of unit i in the state s. Its sign is the value that the unit is pulled towards.
 func (m memory) field(s []float64, i int) float64 {
 	// (H3)  hᵢ = Σⱼ wᵢⱼ (sⱼ − μⱼ) + vμᵢ
 	h := m.v * m.mu[i]
@@ -71,7 +72,7 @@ func (m memory) update(s []float64, i int) bool {
 	return flip
 }
 
-// energy returns the height of the state s. Each flip lowers it by 2|hᵢ|.
+// energy returns the energy of the state s. Flipping unit i by (H4) lowers it by 2|hᵢ|.
 func (m memory) energy(s []float64) float64 {
 	// (H5)  E = −½ ΣΣ wᵢⱼ (sᵢ − μᵢ)(sⱼ − μⱼ) − v Σ μᵢsᵢ
 	e := 0.0

@@ -11,7 +11,7 @@ import (
 
 	"github.com/backprop-go/backprop/cmd/internal/cli"
 	"github.com/backprop-go/backprop/cmd/internal/picture"
-	"github.com/backprop-go/backprop/cmd/internal/sheet"
+	"github.com/backprop-go/backprop/cmd/internal/plot"
 	"github.com/backprop-go/backprop/matrix"
 	"github.com/backprop-go/backprop/matrix/grid"
 	"github.com/backprop-go/backprop/network/digits"
@@ -27,7 +27,7 @@ func run(env cli.Env, args []string) error {
 	flags := cli.NewFlags("hopfield", "[PICTURE...]", about)
 	noise := flags.Float64("noise", 0.1, "the `fraction` of pixels to flip")
 	seed := flags.Uint64("seed", 1, "seed for the noise and the order of updates")
-	output := flags.String("o", sheet.Folder+"/hopfield.png", "the `file` to draw in, .png or .pgm")
+	output := flags.String("o", plot.Folder+"/hopfield.png", "the `file` to draw in, .png, .pgm or .svg")
 	files, err := flags.Operands(env, args, 0, math.MaxInt)
 	if err != nil {
 		return err
@@ -35,7 +35,7 @@ func run(env cli.Env, args []string) error {
 	if !(*noise >= 0 && *noise <= 1) {
 		return cli.Usage(fmt.Sprintf("-noise is %v; it must be a fraction from 0 to 1, such as 0.2", *noise))
 	}
-	drawing, err := sheet.New(*output, files...)
+	drawing, err := plot.NewFile("-o", *output, plot.Still, files...)
 	if err != nil {
 		return err
 	}
@@ -57,6 +57,12 @@ func run(env cli.Env, args []string) error {
 		verdict := "recalled"
 		if wrong := differences(s, stored); wrong > 0 {
 			verdict = fmt.Sprintf("FAILED, %d of %d pixels wrong", wrong, len(s))
+			for q, other := range names {
+				if differences(s, patterns.Row(q)) == 0 {
+					verdict += ", because it settled on " + cli.Safe(other)
+					break
+				}
+			}
 		} else {
 			recalled++
 		}
@@ -70,9 +76,9 @@ func run(env cli.Env, args []string) error {
 
 	shades := matrix.FromRows(tiles...)
 	for i, v := range shades.Flat() {
-		shades.Flat()[i] = max(v, 0) // grey paper keeps the black lines visible
+		shades.Flat()[i] = max(v, 0) // paper becomes grey, so that the black lines between the tiles show
 	}
-	if err := drawing.Write(shades, grid.Layout{Height: digits.Side, Width: digits.Side, Columns: 3}); err != nil {
+	if err := drawing.WriteGrid(shades, grid.Layout{Height: digits.Side, Width: digits.Side, Columns: 3}); err != nil {
 		return err
 	}
 	fmt.Fprintf(env.Stdout, "\nRecalled %d of %d exactly.\n", recalled, len(names))
@@ -103,7 +109,7 @@ func load(files []string) (names []string, patterns matrix.Dense, err error) {
 	}
 	patterns = matrix.FromRows(pictures...)
 	for i, ink := range patterns.Flat() {
-		patterns.Flat()[i] = math.Copysign(1, ink-0.4)
+		patterns.Flat()[i] = math.Copysign(1, ink-0.4) // below ½, to keep thin strokes
 	}
 	return names, patterns, nil
 }
@@ -130,6 +136,7 @@ func corrupt(pattern []float64, flips int, random *rand.Rand) []float64 {
 	return s
 }
 
+// differences counts the pixels in which two patterns differ.
 func differences(a, b []float64) int {
 	count := 0
 	for i := range a {

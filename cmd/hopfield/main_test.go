@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"image/png"
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -69,6 +70,21 @@ func TestAFailedRecallIsReportedAsFailed(t *testing.T) {
 	stdout, stderr, status := hopfield(t, "-noise", "1")
 	if status != 1 || strings.Count(stdout, "FAILED") != 5 || !strings.Contains(stderr, "5 of 5 recalls failed") {
 		t.Errorf("status %d, stderr %q, stdout:\n%s", status, stderr, stdout)
+	}
+}
+
+func TestSettlingOnAnotherPatternIsRemarkedOn(t *testing.T) {
+	page := string(contents(t, "../../docs/hopfield.md"))
+	t.Chdir(t.TempDir())
+	stdout, _, _ := hopfield(t, "-noise", "0.45")
+	// A state that is digit 3 has digit 3's energy, which the page's first transcript gives.
+	line := regexp.MustCompile(`digit 1: FAILED, .* settled on digit 3; .* → -100.7\n`).FindString(stdout)
+	if line == "" || !strings.Contains(page, line) {
+		t.Errorf("got:\n%s", stdout)
+	}
+	// No stored pattern has the energy at which this recall ends.
+	if stdout, _, _ := hopfield(t, "-noise", "1"); !strings.Contains(stdout, "pixels wrong; energy 63.3 → -98.6\n") {
+		t.Errorf("a state that was never stored should get no remark:\n%s", stdout)
 	}
 }
 

@@ -8,7 +8,8 @@ import (
 
 	"github.com/backprop-go/backprop/cmd/internal/cli"
 	"github.com/backprop-go/backprop/cmd/internal/dataset"
-	"github.com/backprop-go/backprop/cmd/internal/sheet"
+	"github.com/backprop-go/backprop/cmd/internal/plot"
+	"github.com/backprop-go/backprop/matrix/grid"
 	"github.com/backprop-go/backprop/network"
 	"github.com/backprop-go/backprop/network/digits"
 	"github.com/backprop-go/backprop/network/model"
@@ -28,7 +29,7 @@ func run(env cli.Env, args []string) error {
 	cols := flags.Int("cols", 10, "columns of units")
 	seed := flags.Uint64("seed", 1, "seed for the first prototypes and the samples")
 	raw := flags.Bool("raw", false, "do not scale the features")
-	picture := flags.String("o", sheet.Folder+"/kohonen.png", "the `file` to draw in, .png or .pgm")
+	picture := flags.String("o", plot.Folder+"/kohonen.png", "the `file` to draw in, .png, .pgm or .svg")
 	table := flags.String("units", "", "write each example's unit to this CSV `file`")
 	reading := dataset.Options{Labels: dataset.Optional, Remark: env.Remark}
 	reading.AddFlags(flags.FlagSet)
@@ -40,7 +41,7 @@ func run(env cli.Env, args []string) error {
 	if min(*rows, *cols) < 1 || max(*rows, *cols, units) > maxUnits || units < 2 {
 		return cli.Usage(fmt.Sprintf("a map of %d×%d units; choose -rows and -cols that give from 2 to %d", *rows, *cols, maxUnits))
 	}
-	drawing, err := sheet.New(*picture, files...)
+	drawing, err := plot.NewFile("-o", *picture, plot.Still, files...)
 	if err != nil {
 		return err
 	}
@@ -83,9 +84,16 @@ func run(env cli.Env, args []string) error {
 		printLabels(env.Stdout, s, labels, set.Labels)
 	}
 
-	tiles, layout, caption := portrait(s, set.Layout, scale, pictures)
 	// Each file is written even if the other fails.
-	if err = drawing.Write(tiles, layout); err == nil {
+	caption := "each unit's prototype"
+	if height, width := set.Layout.Picture(); pictures {
+		err = drawing.WriteGrid(prototypes(s, scale), grid.Layout{Height: height, Width: width, Columns: s.cols})
+	} else {
+		names := set.Layout.FeatureNames()
+		caption = "each feature across the map, light where it is high: " + cli.List(names)
+		err = drawing.Write(featureMaps(s, prototypes(s, scale), names))
+	}
+	if err == nil {
 		fmt.Fprintf(env.Stdout, "\n%s\n", cli.Safe(*picture+" shows "+caption+"."))
 	}
 	if unitsFile != nil {
@@ -97,22 +105,20 @@ func run(env cli.Env, args []string) error {
 	return err
 }
 
-// prepare makes the examples fit for a map, in place. It returns how, and whether
-// the examples are pictures.
+// prepare scales the examples in place. It returns the scale, and whether the
+// examples are pictures.
 //
-// The scale is train's, which keeps a feature in large units from deciding every
-// distance. Centring all features changes no distance, but keeps the product
-// in (K1) from losing its precision far from the origin.
+// The scale is the one that backprop train uses, so that a feature in large units
+// does not decide every distance. In addition, every feature is centred on its
+// mean. That changes no distance, but the product in (K1) would lose its
+// precision on examples far from the origin.
 func prepare(env cli.Env, set model.Data, units int, raw bool) (scale model.Scale, pictures bool, err error) {
 	if set.X.Cols() > network.MaxWeights/units {
 		return scale, false, fmt.Errorf("%d units of %d features pass the limit of %d weights; lower -rows or -cols", units, set.X.Cols(), network.MaxWeights)
 	}
 	scale = model.NewScale(set.X, set.Layout.Height > 0)
 	standardised := scale.Changes() && !scale.Pixels()
-
-	// A square number of features may be chance, if it is small or they are named measurements.
-	height, _ := set.Layout.Picture()
-	pictures = set.Layout.Height > 0 || height >= 8 && !(standardised && set.Layout.Named())
+	pictures = plot.ArePictures(set.Layout, scale)
 
 	if raw {
 		scale = model.RawScale(set.X)

@@ -2,9 +2,12 @@ package main
 
 import (
 	"encoding/csv"
+	"encoding/xml"
+	"errors"
 	"fmt"
 	"image/png"
 	"os"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,7 +15,6 @@ import (
 
 	"github.com/backprop-go/backprop/cmd/internal/cli"
 	"github.com/backprop-go/backprop/mat5"
-	"github.com/backprop-go/backprop/matrix"
 	"github.com/backprop-go/backprop/network/model"
 )
 
@@ -133,13 +135,69 @@ func TestAMATFileFarFromTheOriginMapsAsWell(t *testing.T) {
 	}
 }
 
-func TestPortraitsShowPrototypesOrFeatures(t *testing.T) {
-	s := som{2, 3, column(1, 2, 3, 4, 5, 6)}
-	scale := model.Scale{Offset: []float64{10}, Unit: []float64{1}}
-	for height, want := range []matrix.Dense{matrix.FromRows([]float64{1, 4, 2, 5, 3, 6}), column(11, 12, 13, 14, 15, 16)} {
-		tiles, _, _ := portrait(s, model.Layout{Height: height, Width: height}, scale, height > 0)
-		if tiles.Shape() != want.Shape() || !slices.Equal(tiles.Flat(), want.Flat()) {
-			t.Errorf("height %d: %s tiles %v, want %v", height, tiles.Shape(), tiles.Flat(), want.Flat())
+func TestPrototypesAreInTheUsersUnits(t *testing.T) {
+	got := prototypes(som{1, 3, column(1, 2, 3)}, model.Scale{Offset: []float64{10}, Unit: []float64{2}})
+	if want := []float64{12, 14, 16}; !slices.Equal(got.Flat(), want) {
+		t.Errorf("got %v, want %v", got.Flat(), want)
+	}
+}
+
+func TestATableGetsANamedTileForEachFeature(t *testing.T) {
+	t.Chdir(t.TempDir())
+	write(t, "a.csv", "<b>,高\n"+strings.Repeat("10.5,-3.5\n20.5,-4.5\n", 5))
+	succeed(t, "a.csv -rows 1 -cols 9 -o a.svg")
+	var svg struct {
+		Texts []string `xml:"text"`
+	}
+	check(t, xml.NewDecoder(read(t, "a.svg")).Decode(&svg))
+	if want := []string{"<b>", "10.5 to 20.5", "高", "-4.5 to -3.5"}; len(svg.Texts) != 6 || !slices.Equal(svg.Texts[2:], want) {
+		t.Errorf("texts %q, want a heading and %q", svg.Texts, want)
+	}
+
+	// In a PNG, another name makes another picture.
+	succeed(t, "a.csv -o a.png")
+	write(t, "a.csv", "<d>,高\n"+strings.Repeat("10.5,-3.5\n20.5,-4.5\n", 5))
+	succeed(t, "a.csv -o b.png")
+	a, errA := png.Decode(read(t, "a.png"))
+	b, errB := png.Decode(read(t, "b.png"))
+	if check(t, errors.Join(errA, errB)); reflect.DeepEqual(a, b) {
+		t.Error("the PNG does not show the names")
+	}
+}
+
+func TestALastColumnOfManyWholeNumbersIsAFeature(t *testing.T) {
+	t.Chdir(t.TempDir())
+	text, colours := "r,g,b\n", uniform(600, 3, 1)
+	for i := range colours.Rows() {
+		text += fmt.Sprintf("%.0f,%.0f,%.0f\n", 255*colours.At(i, 0), 255*colours.At(i, 1), 255*colours.At(i, 2))
+	}
+	write(t, "rgb.csv", text)
+	if report := succeed(t, "rgb.csv -rows 2 -cols 2"); figure(t, report, "features") != 3 || strings.Contains(report, "accuracy") {
+		t.Errorf("want three features and no labels:\n%s", report)
+	}
+}
+
+// One feature is a meaningless income, and each of the others tells the groups apart.
+func TestASquareNumberOfMeasurementsIsNotTakenForPixels(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for _, features := range []int{63, 64} {
+		var text strings.Builder
+		text.WriteString("income")
+		for j := 1; j < features; j++ {
+			fmt.Fprint(&text, ",q", j)
+		}
+		text.WriteString(",group\n")
+		noise := uniform(60, features, 1)
+		for i := range noise.Rows() {
+			fmt.Fprintf(&text, "%.2f", 1e5*noise.At(i, 0))
+			for _, v := range noise.Row(i)[1:] {
+				fmt.Fprintf(&text, ",%.2f", float64(i%2)+2*v)
+			}
+			fmt.Fprintf(&text, ",%c\n", 'a'+i%2)
+		}
+		write(t, "a.csv", text.String())
+		if report := succeed(t, "a.csv -rows 2 -cols 2"); figure(t, report, "accuracy") != 100 || !strings.Contains(report, "each feature across the map") {
+			t.Errorf("%d features:\n%s", features, report)
 		}
 	}
 }

@@ -7,13 +7,15 @@ import (
 	"encoding/csv"
 	"fmt"
 	"io"
+	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"text/tabwriter"
 
 	"github.com/backprop-go/backprop/cmd/internal/cli"
+	"github.com/backprop-go/backprop/cmd/internal/plot"
 	"github.com/backprop-go/backprop/matrix"
-	"github.com/backprop-go/backprop/matrix/grid"
 	"github.com/backprop-go/backprop/network/model"
 )
 
@@ -33,32 +35,38 @@ func printLabels(w io.Writer, s som, labels []int, names []string) {
 	table.Flush()
 }
 
-// portrait returns the tiles that show the prototypes: one for each unit if
-// the features are pixels, or else one for each feature, with a pixel a unit.
-func portrait(s som, data model.Layout, scale model.Scale, pictures bool) (tiles matrix.Dense, layout grid.Layout, caption string) {
-	if pictures {
-		tiles = matrix.New(s.w.Rows(), s.w.Cols())
-		for u := range tiles.Rows() {
-			for j, v := range s.w.Row(u) {
-				tiles.Set(u, j, scale.Offset[j]+scale.Unit[j]*v)
-			}
+// prototypes returns each unit's prototype in the user's own units, one a row.
+func prototypes(s som, scale model.Scale) matrix.Dense {
+	w := s.w.Clone()
+	for u := range w.Rows() {
+		for j, v := range w.Row(u) {
+			w.Set(u, j, scale.Offset[j]+scale.Unit[j]*v)
 		}
-		height, width := data.Picture()
-		return tiles, grid.Layout{Height: height, Width: width, Columns: s.cols}, "each unit's prototype"
 	}
+	return w
+}
 
-	tiles = matrix.New(s.w.Cols(), s.w.Rows())
-	for u := range s.w.Rows() {
-		row, col := s.place(u)
-		for j, v := range s.w.Row(u) {
-			tiles.Set(j, col*s.rows+row, v)
+// mostTiles is the most features that featureMaps draws.
+const mostTiles = 400
+
+// featureMaps draws a named tile for each feature. A tile has a pixel for each
+// unit, which shows the value of that feature in the unit's prototype.
+func featureMaps(s som, prototypes matrix.Dense, names []string) *plot.Picture {
+	title := fmt.Sprintf("Each feature across the %d×%d map", s.rows, s.cols)
+	if len(names) > mostTiles {
+		names, title = names[:mostTiles], fmt.Sprintf("The first %d of %d features", mostTiles, len(names))
+	}
+	var tiles []plot.Tile
+	for j, name := range names {
+		values := make([]float64, prototypes.Rows())
+		for u := range values {
+			row, col := s.place(u)
+			values[col*s.rows+row] = prototypes.At(u, j)
 		}
+		tiles = append(tiles, plot.Tile{Values: values, Caption: []string{name, fmt.Sprintf("%.4g to %.4g", slices.Min(values), slices.Max(values))}})
 	}
-	caption = "each feature across the map, light where it is high"
-	if data.Named() {
-		caption += ": " + cli.List(data.FeatureNames())
-	}
-	return tiles, grid.Layout{Height: s.rows, Width: s.cols}, caption
+	columns := max(4, int(math.Ceil(math.Sqrt(float64(len(tiles))))))
+	return plot.Tiles(title, "Black is the lowest value, and white the highest.", tiles, s.rows, s.cols, columns)
 }
 
 const unitsHeader = "example,unit,row,column"

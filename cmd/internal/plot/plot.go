@@ -1,118 +1,197 @@
-// Package plot draws line charts as SVG.
+// Package plot draws the commands' pictures: line charts, the regions of the
+// classes, captioned tiles and heat maps.
+//
+// Each of these becomes a Picture, which is a list of shapes. A shape can write
+// itself as SVG (this file), and paint itself into pixels for a PNG or for the
+// frame of a GIF (paint.go).
 package plot
 
 import (
+	"bytes"
+	"encoding/base64"
 	"encoding/xml"
 	"fmt"
+	"image"
+	"image/color"
+	"image/png"
 	"io"
-	"math"
 	"strings"
 
 	"github.com/backprop-go/backprop/cmd/internal/cli"
 )
 
-// A Chart is some lines over two axes.
-type Chart struct {
-	Title  string
-	X, Y   Axis
-	Series []Series
+// A Picture is shapes on a white page. Later shapes cover earlier ones.
+type Picture struct {
+	width, height int
+	shapes        []shape
 }
 
-// An Axis has a label, and may be logarithmic.
-type Axis struct {
-	Label string
-	Log   bool
+type shape interface {
+	svg(*bytes.Buffer)
+	paint(*image.RGBA)
 }
 
-// A Series is one line. If it has a name, it appears in the legend.
-type Series struct {
-	Name   string
-	Points []Point
-}
-
-// A Point that is not finite, or not positive on a Log axis, is left out.
+// A Point is a place among the data, or on the page in pixels from the top left.
 type Point struct{ X, Y float64 }
 
-// The size of the picture, and the edges of the frame within it.
-const (
-	width, height = 640, 400
-	left, right   = 80, 612
-	top, bottom   = 40, 344
+var (
+	white, black = color.RGBA{255, 255, 255, 255}, color.RGBA{0, 0, 0, 255}
+	grey, faint  = mix(white, black, 0.65), mix(white, black, 0.12)
+
+	// colours are Okabe and Ito's, which people who are colour-blind can tell
+	// apart. Their yellow is darkened, to show on white.
+	colours = []color.RGBA{
+		{0, 114, 178, 255}, {213, 94, 0, 255}, {0, 158, 115, 255}, {204, 121, 167, 255},
+		{230, 159, 0, 255}, {86, 180, 233, 255}, {130, 120, 0, 255},
+	}
 )
 
-// Lines differ in dashes as well as in colour, for readers who see no colour.
-var styles = []string{
-	`stroke="#0072b2"`,
-	`stroke="#d55e00" stroke-dasharray="8 4"`,
-	`stroke="#009e73" stroke-dasharray="2 3"`,
-	`stroke="#cc79a7" stroke-dasharray="8 3 2 3"`,
+// mix returns the colour that lies the fraction t of the way from a to b.
+func mix(a, b color.RGBA, t float64) color.RGBA {
+	part := func(a, b uint8) uint8 { return uint8(float64(a) + t*(float64(b)-float64(a)) + 0.5) }
+	return color.RGBA{part(a.R, b.R), part(a.G, b.G), part(a.B, b.B), 255}
 }
 
-// Write writes the chart as an SVG file.
-func (c Chart) Write(w io.Writer) error {
-	var xs, ys []float64
-	lines := make([][]Point, len(c.Series))
-	for k, series := range c.Series {
-		for _, p := range series.Points {
-			if c.X.shows(p.X) && c.Y.shows(p.Y) {
-				lines[k], xs, ys = append(lines[k], p), append(xs, p.X), append(ys, p.Y)
-			}
-		}
-	}
-	x, y := c.X.fit(xs, left, right), c.Y.fit(ys, bottom, top)
+func hex(c color.RGBA) string { return fmt.Sprintf("#%02x%02x%02x", c.R, c.G, c.B) }
 
-	var svg drawing
-	fmt.Fprintf(&svg, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" font-family="sans-serif" font-size="13">`+"\n", width, height)
-	svg.WriteString(`<rect width="100%" height="100%" fill="white"/>` + "\n")
-	const faint = `stroke="#ddd"`
-	for _, v := range x.ticks {
-		svg.line(faint, Point{x.at(v), top}, Point{x.at(v), bottom})
-		svg.text(x.at(v), bottom+18, `text-anchor="middle"`, tickLabel(v))
-	}
-	for _, v := range y.ticks {
-		svg.line(faint, Point{left, y.at(v)}, Point{right, y.at(v)})
-		svg.text(left-8, y.at(v)+4, `text-anchor="end"`, tickLabel(v))
-	}
-	svg.line(`stroke="#444"`, Point{left, top}, Point{left, bottom}, Point{right, bottom})
-	svg.text((left+right)/2, top-16, `text-anchor="middle" font-size="15"`, c.Title)
-	svg.text((left+right)/2, bottom+42, `text-anchor="middle"`, c.X.Label)
-	svg.text(-(top+bottom)/2, 20, `text-anchor="middle" transform="rotate(-90)"`, c.Y.Label)
+// Sizes, in pixels.
+const (
+	margin   = 20
+	heading  = 76 // the height of a title and its note
+	textSize = 15
+)
 
-	for k, line := range lines {
-		for i, p := range line {
-			line[i] = Point{x.at(p.X), y.at(p.Y)}
-		}
-		style := styles[k%len(styles)] + ` stroke-width="2"`
-		if len(line) == 1 { // a dot
-			line, style = append(line, line[0]), style+` stroke-linecap="round"`
-		}
-		svg.line(style, line...)
-		if name, row := c.Series[k].Name, float64(top+18+20*k); name != "" {
-			svg.line(style, Point{right - 40, row}, Point{right - 8, row})
-			svg.text(right-48, row+4, `text-anchor="end"`, name)
-		}
+// newPicture returns a page with a title and a note at the top. It is made wider if they need that.
+func newPicture(width, height int, title, note string) *Picture {
+	texts := []label{
+		{at: Point{margin, 26}, text: title, size: 19, colour: black},
+		{at: Point{margin, 52}, text: note, size: 14, colour: grey},
 	}
-	svg.WriteString("</svg>\n")
-	_, err := io.WriteString(w, svg.String())
+	p := &Picture{width: width, height: height}
+	for _, l := range texts {
+		p.width = max(p.width, 2*margin+int(textWidth(l.text, l.size)))
+		p.add(l)
+	}
+	return p
+}
+
+func (p *Picture) add(shapes ...shape) { p.shapes = append(p.shapes, shapes...) }
+
+// WriteSVG writes the picture as an SVG file.
+func (p *Picture) WriteSVG(w io.Writer) error {
+	var b bytes.Buffer
+	fmt.Fprintf(&b, `<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d"`, p.width, p.height)
+	b.WriteString(` font-family="Helvetica, Arial, sans-serif" stroke-linecap="round" stroke-linejoin="round">` + "\n")
+	box{image.Rect(0, 0, p.width, p.height), white}.svg(&b)
+	for _, s := range p.shapes {
+		s.svg(&b)
+	}
+	b.WriteString("</svg>\n")
+	_, err := b.WriteTo(w)
 	return err
 }
 
-func (a Axis) shows(v float64) bool { return math.Abs(v) < 1e200 && (v > 1e-200 || !a.Log) }
-
-func tickLabel(v float64) string { return fmt.Sprintf("%.6g", v) }
-
-type drawing struct{ strings.Builder }
-
-func (d *drawing) line(style string, points ...Point) {
-	fmt.Fprintf(d, `<polyline fill="none" %s points="`, style)
-	for _, p := range points {
-		fmt.Fprintf(d, "%.1f,%.1f ", p.X, p.Y)
-	}
-	d.WriteString("\"/>\n")
+// A stroke is paths drawn with one round pen. A path of one point is a dot.
+type stroke struct {
+	colour color.RGBA
+	width  float64
+	dashes string // as SVG gives them; only SVG shows them
+	paths  [][]Point
 }
 
-func (d *drawing) text(x, y float64, style, text string) {
-	fmt.Fprintf(d, `<text x="%.1f" y="%.1f" %s>`, x, y, style)
-	xml.EscapeText(d, []byte(cli.Safe(text)))
-	d.WriteString("</text>\n")
+func line(colour color.RGBA, width float64, path ...Point) stroke {
+	return stroke{colour: colour, width: width, paths: [][]Point{path}}
+}
+
+func (s stroke) svg(b *bytes.Buffer) {
+	fmt.Fprintf(b, `<path fill="none" stroke="%s" stroke-width="%.3g"`, hex(s.colour), s.width)
+	if s.dashes != "" {
+		fmt.Fprintf(b, ` stroke-dasharray="%s"`, s.dashes)
+	}
+	b.WriteString(` d="`)
+	for _, path := range s.paths {
+		command := "M"
+		for _, p := range path {
+			fmt.Fprintf(b, "%s%.1f,%.1f", command, p.X, p.Y)
+			command = " "
+		}
+		if len(path) == 1 {
+			b.WriteString("h.01")
+		}
+	}
+	b.WriteString("\"/>\n")
+}
+
+// A box is a filled rectangle.
+type box struct {
+	image.Rectangle
+	colour color.RGBA
+}
+
+func (r box) svg(b *bytes.Buffer) {
+	fmt.Fprintf(b, `<rect x="%d" y="%d" width="%d" height="%d" fill="%s"/>`+"\n", r.Min.X, r.Min.Y, r.Dx(), r.Dy(), hex(r.colour))
+}
+
+// A bitmap is an image that fills a rectangle. In SVG it may have more pixels than that.
+type bitmap struct {
+	image.Rectangle
+	image image.Image
+}
+
+func (m bitmap) svg(b *bytes.Buffer) {
+	var file bytes.Buffer
+	png.Encode(&file, m.image) // fails only for an empty image
+	fmt.Fprintf(b, `<image x="%d" y="%d" width="%d" height="%d" xlink:href="data:image/png;base64,%s"/>`+"\n",
+		m.Min.X, m.Min.Y, m.Dx(), m.Dy(), base64.StdEncoding.EncodeToString(file.Bytes()))
+}
+
+// A label is one line of text.
+type label struct {
+	at      Point // halfway up the letters
+	text    string
+	standIn string // is painted instead, if the font in font.go lacks a character of the text
+	size    float64
+	colour  color.RGBA
+	anchor  int     // which part of the text lies at the point
+	angle   float64 // clockwise, in degrees
+}
+
+// The anchors.
+const (
+	start = iota
+	middle
+	end
+)
+
+func (l label) svg(b *bytes.Buffer) {
+	fmt.Fprintf(b, `<text transform="translate(%.1f %.1f) rotate(%v)" y="%.1f" font-size="%v" fill="%s" text-anchor="%s">`,
+		l.at.X, l.at.Y, l.angle, 0.35*l.size, l.size, hex(l.colour), []string{"start", "middle", "end"}[l.anchor])
+	xml.EscapeText(b, []byte(l.text))
+	b.WriteString("</text>\n")
+}
+
+// textWidth estimates the width of text, since the viewer of an SVG file chooses the font.
+func textWidth(text string, size float64) (width float64) {
+	for _, r := range text {
+		switch {
+		case r >= 0x2000, strings.ContainsRune("MWmw@%", r): // from U+2000 come …, Chinese and emoji
+			width += 1.05 * size
+		case 'A' <= r && r <= 'Z', '0' <= r && r <= '9':
+			width += 0.7 * size
+		default:
+			width += 0.58 * size
+		}
+	}
+	return width
+}
+
+// shorten makes a user's text safe, and cuts out its middle if it is too wide.
+// It keeps both ends, since long names often differ only at one.
+func shorten(text string, size, room float64) string {
+	text = cli.Safe(text)
+	runes := []rune(text)
+	for keep := min(len(runes)-1, int(room)); keep > 0 && textWidth(text, size) > room; keep-- {
+		text = string(runes[:(keep+1)/2]) + "…" + string(runes[len(runes)-keep/2:])
+	}
+	return text
 }

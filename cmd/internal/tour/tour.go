@@ -13,7 +13,7 @@ import (
 
 	"github.com/backprop-go/backprop/cg"
 	"github.com/backprop-go/backprop/cmd/internal/cli"
-	"github.com/backprop-go/backprop/cmd/internal/sheet"
+	"github.com/backprop-go/backprop/cmd/internal/plot"
 	"github.com/backprop-go/backprop/gradcheck"
 	"github.com/backprop-go/backprop/matrix"
 	"github.com/backprop-go/backprop/matrix/grid"
@@ -40,10 +40,10 @@ type tour struct {
 	report
 	data       model.Data
 	courseData bool
-	shuffled   []int                  // the examples' rows, in a random order
-	saved, net *network.Network       // the weights that were loaded, and those being trained
-	small      *network.Network       // the network of the gradient check
-	sheets     map[string]sheet.Sheet // by path
+	shuffled   []int                 // the examples' rows, in a random order
+	saved, net *network.Network      // the weights that were loaded, and those being trained
+	small      *network.Network      // the network of the gradient check
+	sheets     map[string]*plot.File // by path
 	written    []string
 }
 
@@ -71,9 +71,9 @@ func (t *tour) prepare() (err error) {
 	if err := os.MkdirAll(filepath.Clean(t.Out), 0o777); err != nil {
 		return fmt.Errorf("-out: %w", err)
 	}
-	t.sheets = map[string]sheet.Sheet{}
+	t.sheets = map[string]*plot.File{}
 	for _, path := range append(t.pictures("digits"), t.pictures("hidden")...) {
-		if t.sheets[path], err = sheet.New(path, t.Data, t.Weights); err != nil {
+		if t.sheets[path], err = plot.NewFile("-out", path, plot.Still, t.Data, t.Weights); err != nil {
 			return err
 		}
 	}
@@ -86,7 +86,7 @@ func (t *tour) pictures(name string) []string {
 
 func (t *tour) draw(name string, tiles matrix.Dense) error {
 	for _, path := range t.pictures(name) {
-		if err := t.sheets[path].Write(tiles, grid.Layout{Height: digits.Side, Width: digits.Side}); err != nil {
+		if err := t.sheets[path].WriteGrid(tiles, grid.Layout{Height: digits.Side, Width: digits.Side}); err != nil {
 			return err
 		}
 		t.written = append(t.written, path)

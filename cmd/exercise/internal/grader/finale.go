@@ -12,7 +12,7 @@ import (
 	"slices"
 
 	"github.com/backprop-go/backprop/cmd/internal/cli"
-	"github.com/backprop-go/backprop/cmd/internal/sheet"
+	"github.com/backprop-go/backprop/cmd/internal/plot"
 	"github.com/backprop-go/backprop/cmd/internal/tour"
 	"github.com/backprop-go/backprop/gradcheck"
 	"github.com/backprop-go/backprop/matrix"
@@ -77,7 +77,7 @@ func savedWeights() (n *network.Network, name string, err error) {
 }
 
 func (s Solution) finale(env cli.Env, picture string, iterations int) error {
-	drawing, err := sheet.New(picture)
+	drawing, err := plot.NewFile("-o", picture, plot.Still)
 	if err != nil {
 		return err
 	}
@@ -103,7 +103,7 @@ func (s Solution) finale(env cli.Env, picture string, iterations int) error {
 		return cli.ErrReported
 	}
 	hidden := matrix.FromRows(theta[0]...).ColRange(1, 1+digits.Features)
-	if err := drawing.Write(hidden, grid.Layout{Height: digits.Side, Width: digits.Side}); err != nil {
+	if err := drawing.WriteGrid(hidden, grid.Layout{Height: digits.Side, Width: digits.Side}); err != nil {
 		return err
 	}
 	fmt.Fprintf(env.Stdout, "\n%s shows what each hidden unit has learnt to look for.\n", cli.Safe(picture))

@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"github.com/backprop-go/backprop/cmd/internal/cli"
-	"github.com/backprop-go/backprop/cmd/internal/sheet"
+	"github.com/backprop-go/backprop/cmd/internal/plot"
 )
 
 // A Solution is the learner's functions. exercise.go says what each one does.
@@ -36,7 +36,7 @@ func Zeros(rows, cols int) [][]float64 {
 func (s Solution) Run(env cli.Env, args []string) error {
 	flags := cli.NewFlags("go run ./cmd/exercise", "", `Grades the functions that you write in cmd/exercise/exercise.go. When all are
 right, it trains a network on the digits with them. See docs/exercise.md.`)
-	picture := flags.String("o", sheet.Folder+"/exercise.png", "the `file` to draw the hidden units in, .png or .pgm")
+	picture := flags.String("o", plot.Folder+"/exercise.png", "the `file` to draw the hidden units in, .png, .pgm or .svg")
 	if _, err := flags.Operands(env, args, 0, 0); err != nil {
 		return err
 	}
