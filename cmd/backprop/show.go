@@ -15,6 +15,9 @@ import (
 // shownExamples is the most examples that show draws.
 const shownExamples = 100
 
+// byColumns is the remark on pictures whose file does not say how their pixels run.
+const byColumns = ": the pixels are taken to run column by column; if the pictures lie on their side, add -transpose"
+
 func runShow(env cli.Env, args []string) error {
 	flags := cli.NewFlags("backprop show", "[MODEL] [DATA] -o FILE", `With MODEL and DATA, draw the model's answers: the regions of the classes for two
 features, the mistakes for pictures, or else the confusion matrix.
@@ -71,7 +74,7 @@ features must be pixels. With none, draw the built-in digits. See docs/pictures.
 	if *transpose {
 		height, width = transposeEach(tiles, height, width)
 	} else if len(files) > 0 && layout.Height == 0 {
-		env.Remark(files[0] + ": the pixels are taken to run column by column; if the pictures lie on their side, add -transpose")
+		env.Remark(files[0] + byColumns)
 	}
 	if err := drawing.WriteGrid(tiles, grid.Layout{Height: height, Width: width}); err != nil {
 		return err

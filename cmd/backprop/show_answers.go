@@ -79,6 +79,9 @@ func drawAnswers(path string, options dataset.Options, v view, transpose bool) (
 	case asRegions:
 		return a.regions(), "the regions of the classes" + count, nil
 	case asMistakes:
+		if !transpose && a.Layout.Height == 0 {
+			options.Remark(path + byColumns)
+		}
 		return a.mistakes(transpose), "the surest mistakes" + count, nil
 	}
 	return a.heatMap(), "the confusion matrix" + count, nil
@@ -159,5 +162,5 @@ func (a answers) heatMap() *plot.Picture {
 		predicted[i], actual[i] = place[a.predicted[i]], place[class]
 	}
 	labels = append(labels, fmt.Sprintf("the other %d", len(order)-mostClasses))
-	return plot.HeatMap(a.title(), note, confusion(predicted, actual, len(labels))[:mostClasses], labels)
+	return plot.HeatMap(a.title(), fmt.Sprintf("The %d classes in the most mistakes. %s", mostClasses, note), confusion(predicted, actual, len(labels))[:mostClasses], labels)
 }

@@ -111,7 +111,9 @@ func TestTheSurestMistakeComesFirst(t *testing.T) {
 	rest := strings.Repeat(",0", 63)
 	inScratch(t, "d.csv", "1"+rest+",cat\n5"+rest+",dog\n-3"+rest+",dog\n", "right.csv", "5"+rest+",dog\n")
 	saveModel(t, layer(t, []string{"cat", "dog"}, append([]float64{0, 1}, make([]float64, 63)...)))
-	succeed(t, "show", "m.mat", "d.csv", "-o", "w.svg")
+	if _, stderr, _ := backprop(t, "show", "m.mat", "d.csv", "-o", "w.svg"); !strings.Contains(stderr, "add -transpose") {
+		t.Errorf("want a remark on the order of the pixels, got %q", stderr)
+	}
 	if got, want := textsIn(t, "w.svg")[2:], []string{"true: dog", "predicted: cat", "0.95, #3", "true: cat", "predicted: dog", "0.73, #1"}; !slices.Equal(got, want) {
 		t.Errorf("captions %q, want %q", got, want)
 	}
