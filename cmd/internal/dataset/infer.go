@@ -196,7 +196,11 @@ func ask(t *table.Table, cause string, columns, block []int, need Need) error {
 		if texts, _ = model.Classes(texts); len(texts) > 4 {
 			texts = append(texts[:3], fmt.Sprintf("and %d more", len(texts)-3))
 		}
-		choices = append(choices, fmt.Sprintf("%s (%s)", flagFor(t, j), strings.Join(texts, ", ")))
+		flag, about := flagFor(t, j), strings.Join(texts, ", ")
+		if t.Names != nil && flag != "-y "+t.Names[j] {
+			about = t.Title(j) + ": " + about
+		}
+		choices = append(choices, flag+" ("+about+")")
 	}
 	if block != nil {
 		choices = append(choices, fmt.Sprintf("%s (one-hot %s)", flagFor(t, block...), t.Title(block...)))

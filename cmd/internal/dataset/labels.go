@@ -175,11 +175,11 @@ func labelIndex(labels []string) func(label string) int {
 // inModel returns the examples' classes as a model numbers them. They may be only some of its classes.
 func (y labelling) inModel(m *model.Model) ([]int, error) {
 	classOf := labelIndex(m.Labels)
-	switch {
+	switch numbers := model.Numbers(m.Labels); {
 	case y.oneHot == 0:
-	case y.oneHot == len(m.Labels) && model.Numbers(m.Labels) != nil:
+	case y.oneHot == len(numbers):
 		classOf = func(place string) int { k, _ := strconv.Atoi(place); return k - 1 } // whatever class k is called
-	case strconv.Itoa(y.oneHot) != m.Labels[len(m.Labels)-1]:
+	case numbers == nil || slices.Min(numbers) < 1 || slices.Max(numbers) > float64(y.oneHot):
 		return nil, fmt.Errorf("the %d one-hot places of %s do not match the model's labels %s; give the labels themselves", y.oneHot, y.where, cli.List(m.Labels))
 	}
 	known, classes := make([]int, len(y.labels)), make([]int, len(y.classes))

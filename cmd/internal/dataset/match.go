@@ -138,7 +138,7 @@ func labelsAmong(t *table.Table, columns []int, m *model.Model) ([]int, error) {
 // knownLabels returns how many of the model's labels stand in column j, or -1
 // unless they fill most of it, gaps apart.
 func knownLabels(t *table.Table, j int, m *model.Model) int {
-	if !isText(t, j) && hasFraction(t, j) {
+	if t.Values(j) == nil && hasFraction(t, j) {
 		return -1
 	}
 	values, _ := t.Categories(j)
@@ -205,8 +205,9 @@ func byPosition(t *table.Table, columns []int, l model.Layout, labelsGiven bool,
 	m, labelWidths := opt.Model, []int{0}
 	if !labelsGiven {
 		labelWidths = []int{1, len(m.Labels), 0}
-		if last, ok := table.Number(m.Labels[len(m.Labels)-1]); ok && last > float64(len(m.Labels)) && last < float64(len(columns)) {
-			labelWidths = append(labelWidths, int(last)) // a block in which some places are never hot
+		// A block is wider than there are classes if some of its places are never hot.
+		if width := len(columns) - len(l.Columns) - len(l.LeftOut); width > len(m.Labels) {
+			labelWidths = append(labelWidths, width)
 		}
 	}
 	all := readings(t, columns, l, labelWidths)

@@ -97,23 +97,22 @@ func (c *column) see(which, row int, text string) {
 // separate thousands. The decimal mark that goes with the separator is
 // trusted, and the other one needs proof.
 func (t *Table) CheckMarks(columns []int) error {
-	var usual, other string // the first number with each mark, and its place
-	proved := false
-	for _, j := range columns {
-		if !t.IsText() || t.columns[j].marks == nil {
-			continue
-		}
-		marks := *t.columns[j].marks
-		if t.separator == ';' {
-			slices.Reverse(marks[:])
-		}
-		for k, first := range []*string{&usual, &other} {
-			if *first == "" && marks[k].text != "" {
-				*first = fmt.Sprintf("%s (%s, %s)", marks[k].text, t.Place(marks[k].row), t.Title(j))
+	usualMark, otherMark := point, comma
+	if t.separator == ';' {
+		usualMark, otherMark = comma, point
+	}
+	// first returns the first number that has the mark, and its place.
+	first := func(which int) string {
+		for _, j := range columns {
+			if t.IsText() && t.columns[j].marks != nil && t.columns[j].marks[which].text != "" {
+				m := t.columns[j].marks[which]
+				return fmt.Sprintf("%s (%s, %s)", m.text, t.Place(m.row), t.Title(j))
 			}
 		}
-		proved = proved || marks[1].decimal
+		return ""
 	}
+	usual, other := first(usualMark), first(otherMark)
+	proved := slices.ContainsFunc(t.columns, func(c column) bool { return c.marks != nil && c.marks[otherMark].decimal })
 	switch {
 	case other != "" && usual != "":
 		return fmt.Errorf("%s and %s use different marks; write all numbers with one decimal mark and no thousands separator", usual, other)

@@ -16,7 +16,7 @@ import (
 
 // A File is a text table whose cells have not been read yet.
 type File struct {
-	Head   []Row // its first rows, below any titles
+	Head   []Row // its first rows, below any titles; the very first has a cell for each column
 	Titles []Row // the rows above the table
 
 	text         io.ReaderAt
@@ -45,6 +45,11 @@ func Open(text io.ReaderAt, separator rune) (*File, error) {
 		return nil, errors.New("it holds no examples; give a row for each")
 	}
 	f.findTop()
+	first := &f.Head[0]
+	if !f.fits(*first) {
+		return nil, f.misfit(*first)
+	}
+	first.Cells = append(first.Cells, make([]string, f.width)...)[:f.width]
 	return f, nil
 }
 

@@ -22,11 +22,7 @@ func (f *File) Read(header bool, meaning func(cell string) (float64, bool)) (*Ta
 	t := &Table{separator: f.separator, columns: make([]column, f.width)}
 	first := f.Head[0].Line
 	if header {
-		if !f.fits(f.Head[0]) {
-			return nil, f.misfit(f.Head[0])
-		}
-		t.Names = make([]string, f.width)
-		copy(t.Names, f.Head[0].Cells)
+		t.Names = f.Head[0].Cells
 		for _, name := range t.Names {
 			if err := checkText(name); err != nil {
 				return nil, fmt.Errorf("line %d %w", first, err)
