@@ -1,13 +1,13 @@
 // Package cg minimises a smooth function by Polak-Ribière conjugate gradient.
 //
 // Walking straight downhill zigzags across a narrow valley, because each step
-// spoils part of the one before. Conjugate gradient adds a share β of the last
+// spoils part of the one before. Conjugate gradient adds a fraction β of the last
 // direction to the new one, chosen so that it does not. On a quadratic in n
 // dimensions, with exact steps, it reaches the minimum in n iterations. It
 // needs only the function, its gradient, and a few vectors of memory.
 //
 // The method is that of Nocedal and Wright, Numerical Optimization, chapters
-// 3 and 5. Numbers in parentheses refer to docs/equations.md.
+// 3 and 5. Numbers in parentheses refer to docs/conjugate-gradient.md.
 package cg
 
 import (

@@ -38,14 +38,15 @@ func sources(t *testing.T) []string {
 func TestImportsPointOneWay(t *testing.T) {
 	const module = "github.com/backprop-go/backprop/"
 	mayImport := map[string][]string{
-		"matrix":         {},
-		"matrix/grid":    {"matrix"},
-		"mat5":           {"matrix"},
-		"cg":             {},
-		"gradcheck":      {},
-		"network":        {"matrix", "cg"},
-		"network/model":  {"matrix", "mat5", "cg", "network"},
-		"network/digits": {"matrix", "mat5"},
+		"matrix":                 {"matrix/internal/kernel"},
+		"matrix/internal/kernel": {},
+		"matrix/grid":            {"matrix"},
+		"mat5":                   {"matrix"},
+		"cg":                     {},
+		"gradcheck":              {},
+		"network":                {"matrix", "cg"},
+		"network/model":          {"matrix", "mat5", "cg", "network"},
+		"network/digits":         {"matrix", "mat5"},
 	}
 	outsideWorld := []string{"os", "syscall", "log", "flag", "net", "unsafe"}
 	prints := regexp.MustCompile(`(?m)^\s*(fmt\.Print|print(ln)?\()`)

@@ -6,7 +6,7 @@
 // with the original. That is how a network's weights can be matrices to the
 // equations and one long vector to the optimiser at the same time.
 //
-// Operations store their result in the receiver and allocate nothing. A
+// Arithmetic stores its result in the receiver and allocates nothing. A
 // wrong shape is a mistake in the program, so it panics with both shapes.
 package matrix
 
@@ -21,6 +21,13 @@ type Dense struct {
 	rows, cols int
 	stride     int // distance in data from one row to the next
 	data       []float64
+	compressed *[2]sparse // the matrix and its transpose; nil unless Compress made them
+}
+
+// sparse lists a matrix's non-zero elements, row by row.
+type sparse struct {
+	Starts, Columns []int32
+	Values          []float64
 }
 
 // New returns a rows×cols matrix of zeros.
@@ -34,7 +41,7 @@ func FromSlice(rows, cols int, data []float64) Dense {
 	if len(data) != size(rows, cols) {
 		panic(fmt.Sprintf("matrix: %d numbers do not fill %d×%d", len(data), rows, cols))
 	}
-	return Dense{rows, cols, cols, data}
+	return Dense{rows: rows, cols: cols, stride: cols, data: data}
 }
 
 // FromRows returns a matrix that holds a copy of the given rows.
@@ -123,7 +130,7 @@ func (m Dense) window(top, bottom, left, right int) Dense {
 	if top == bottom || left == right {
 		return Dense{rows: bottom - top, cols: right - left}
 	}
-	return Dense{bottom - top, right - left, m.stride, m.data[top*m.stride+left : (bottom-1)*m.stride+right]}
+	return Dense{rows: bottom - top, cols: right - left, stride: m.stride, data: m.data[top*m.stride+left : (bottom-1)*m.stride+right]}
 }
 
 // Clone returns a copy of m that shares nothing with it.

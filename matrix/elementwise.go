@@ -60,10 +60,6 @@ func Finite(values ...float64) bool {
 func (m Dense) Sub(a, b Dense) {
 	mustMatch("Sub", a, b)
 	mustMatch("Sub", m, a)
-	if m.whole() && a.whole() && b.whole() { // one long row is quicker than many short ones
-		n := len(m.data)
-		m, a, b = FromSlice(1, n, m.data), FromSlice(1, n, a.data), FromSlice(1, n, b.data)
-	}
 	for i := range m.rows {
 		row, a, b := m.Row(i), a.Row(i), b.Row(i)
 		for j := range row {

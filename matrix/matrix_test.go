@@ -123,50 +123,56 @@ func integers(random *rand.Rand, rows, cols int) Dense {
 	return m
 }
 
-// checkKernel holds a kernel to a reference on every size of edge, with a both
-// plain and transposed. Reading or writing outside a window shows in its frame.
-func checkKernel(t *testing.T, kernel, reference func(c Dense, a strided, b Dense)) {
+// A product of one row and one column always runs as its triple loop. So taking
+// the rows and columns one by one holds the kernels to those loops.
+func TestTunedProductsEqualTheTripleLoops(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	depths := []int{0, 1, 2, 3, 4, 5, 7, 8, 9, 99, 100, 101, 205}
-	if testing.Short() {
-		depths = []int{0, 1, 6, 101}
-	}
-	for rows := range 12 {
-		for cols := range 35 {
-			for _, depth := range depths {
-				a, _ := framed(integers(random, rows, depth))
-				aT, _ := framed(integers(random, depth, rows))
-				b, _ := framed(integers(random, depth, cols))
-				for _, left := range []strided{{a.data, a.stride, 1}, {aT.data, 1, aT.stride}} {
-					want := integers(random, rows, cols)
-					got, frame := framed(want)
-					for i, v := range frame.data {
-						if math.IsNaN(v) {
-							frame.data[i] = 0.5 // so that a stray addition shows
-						}
-					}
-					kernel(got, left, b)
-					reference(want, left, b)
-					inside := len(slices.DeleteFunc(slices.Clone(frame.data), func(v float64) bool { return v == 0.5 }))
-					if !equal(got, want) || inside != rows*cols {
-						t.Fatalf("%d×%d times %d×%d: got %v, want %v", rows, depth, depth, cols, frame, want)
-					}
+	line := func(m Dense, i int) Dense { return m.RowRange(i, i+1) }
+	column := func(m Dense, j int) Dense { return m.ColRange(j, j+1) }
+	for _, shape := range [][3]int{{0, 3, 2}, {3, 0, 2}, {3, 2, 0}, {1, 4, 2}, {7, 3, 1}, {6, 2, 9}, {3, 130, 35}, {130, 41, 3}} {
+		for _, fraction := range []float64{0, 1} { // dense, then compressed
+			rows, terms, cols := shape[0], shape[1], shape[2]
+			x, _ := framed(integers(random, rows, terms))
+			b, _ := framed(integers(random, 1+terms, cols))
+			d, _ := framed(integers(random, rows, cols))
+			check := func(name string, want Dense, tuned, plain func(m Dense)) {
+				got, _ := framed(want)
+				tuned(got)
+				if plain(want); !equal(got, want) {
+					t.Errorf("%s, shape %v, fraction %v: got\n%v\nwant\n%v", name, shape, fraction, got, want)
 				}
 			}
+			for name, b := range map[string]Dense{"Mul": b.RowRange(1, 1+terms), "MulBiased": b} {
+				product := map[string]func(m, a, b Dense){"Mul": Dense.Mul, "MulBiased": Dense.MulBiased}[name]
+				check(name, integers(random, rows, cols), func(m Dense) { product(m, x.Compress(fraction), b) }, func(m Dense) {
+					for k := range rows * cols {
+						product(column(line(m, k/cols), k%cols), line(x, k/cols), column(b, k%cols))
+					}
+				})
+			}
+			check("AddTMulBiased", integers(random, cols, 1+terms), func(m Dense) { m.AddTMulBiased(d, x.Compress(fraction)) }, func(m Dense) {
+				for p := range rows {
+					m.ColRange(0, 1).AddTMulBiased(line(d, p), New(1, 0))
+					for j := range terms {
+						pair := New(cols, 2)
+						pair.AddTMulBiased(line(d, p), column(line(x, p), j))
+						column(m, 1+j).AddScaled(1, column(pair, 1))
+					}
+				}
+			})
 		}
 	}
 }
 
-func TestGoKernelIsTheDefinitionOfTheProduct(t *testing.T) {
-	checkKernel(t, addProductGo, func(c Dense, a strided, b Dense) {
-		for i := range c.rows {
-			for j := range c.cols {
-				for p := range b.rows {
-					c.Row(i)[j] += a.data[i*a.down+p*a.across] * b.At(p, j)
-				}
-			}
-		}
-	})
+func TestCompressSkipsZerosButKeepsNaN(t *testing.T) {
+	a := FromRows(row(0, 2), row(0, math.NaN()))
+	b, m := FromRows(row(math.Inf(1)), row(3)), New(2, 1)
+	if m.Mul(a.Compress(0.5), b); m.At(0, 0) != 6 || !math.IsNaN(m.At(1, 0)) {
+		t.Errorf("got %v, want 6 and NaN", m.Flat())
+	}
+	if m.Mul(a.Compress(0.49), b); !math.IsNaN(m.At(0, 0)) {
+		t.Errorf("a matrix that is too full was compressed: 0·∞ + 6 gave %v", m.At(0, 0))
+	}
 }
 
 func BenchmarkMul(b *testing.B) {

@@ -2,6 +2,7 @@ package network_test
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/backprop-go/backprop/network"
@@ -60,5 +61,36 @@ func BenchmarkPredict(b *testing.B) {
 				net.Predict(x.RowRange(0, m))
 			}
 		})
+	}
+}
+
+// BenchmarkPredictor sets the predictor beside the loop that a user would write.
+func BenchmarkPredictor(b *testing.B) {
+	for _, sizes := range [][]int{{2, 1}, {4, 25, 3}, {400, 25, 10}} {
+		net, x, _ := randomProblem(b, 1, 1, sizes...)
+		byHand := func(a []float64) (int, float64) {
+			w := net.Weights
+			for _, size := range sizes[1:] {
+				next := make([]float64, size)
+				for i := range next {
+					sum := w[0]
+					for j, v := range a {
+						sum += w[1+j] * v
+					}
+					next[i], w = network.Sigmoid(sum), w[1+len(a):]
+				}
+				a = next
+			}
+			h := slices.Max(a)
+			return slices.Index(a, h), h
+		}
+		for i, predict := range []func([]float64) (int, float64){net.Predictor(), byHand} {
+			b.Run(net.Shape()+[]string{"", " by hand"}[i], func(b *testing.B) {
+				b.ReportAllocs()
+				for b.Loop() {
+					predict(x.Row(0))
+				}
+			})
+		}
 	}
 }

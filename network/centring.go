@@ -10,7 +10,8 @@ const biasWeight = 0.3
 // When a unit's inputs are mostly positive, raising any of its weights acts
 // much like raising its bias. All those weights pull together, which makes J
 // a narrow valley. Measuring each input from its mean μ uncouples them. Only
-// the route changes: J and its minima are the same.
+// the route changes: J and its minima are the same. docs/conjugate-gradient.md
+// derives (18).
 func (n *Network) centring(featureMeans []float64) func(p, grad []float64) {
 	mean := [][]float64{featureMeans}
 	for _, size := range n.Sizes[1:len(n.Theta())] {

@@ -2,6 +2,7 @@ package network
 
 import (
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/backprop-go/backprop/matrix"
@@ -10,10 +11,11 @@ import (
 // Predict returns the class of each example, counting from 0. An example gets
 // −1 if a feature is NaN or infinite, or if an output is NaN.
 func (n *Network) Predict(x matrix.Dense) []int {
-	classes := make([]int, x.Rows())
-	n.forwardAll(x, func(b *block, first int) {
-		for i := range b.a[0].Rows() {
-			classes[first+i] = b.class(i)
+	classes, thetaT := make([]int, x.Rows()), n.thetaT()
+	n.eachBlock(x, func(b *block, from, to int) {
+		b.forward(thetaT)
+		for i := range to - from {
+			classes[from+i] = b.class(i)
 		}
 	})
 	return classes
@@ -23,20 +25,15 @@ func (n *Network) Predict(x matrix.Dense) []int {
 // does, and its Score. The function keeps a copy of the present weights, so n
 // may change afterwards. Any number of goroutines may call it at once.
 func (n *Network) Predictor() func(x []float64) (class int, score float64) {
-	n = n.Clone()
-	var thetaT []matrix.Dense
-	for _, theta := range n.Theta() {
-		thetaT = append(thetaT, theta.T())
-	}
-	n.Weights = nil // only the sizes are needed from here on
+	sizes, thetaT := slices.Clone(n.Sizes), n.thetaT()
 	blocks := sync.Pool{New: func() any {
-		b := n.newBlock(1)
-		b.a[0] = matrix.New(1, n.Sizes[0])
-		return &b
+		w := newWorker(sizes, 1)
+		w.load(matrix.New(1, sizes[0]))
+		return &w.block
 	}}
 	return func(x []float64) (int, float64) {
-		if len(x) != n.Sizes[0] {
-			panic(fmt.Sprintf("network: %d features for layers %v", len(x), n.Sizes))
+		if len(x) != sizes[0] {
+			panic(fmt.Sprintf("network: %d features for layers %v", len(x), sizes))
 		}
 		b := blocks.Get().(*block)
 		copy(b.a[0].Row(0), x)

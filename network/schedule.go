@@ -3,13 +3,14 @@ package network
 // How the matrix form is run: buffers, blocks and goroutines. There is no
 // mathematics here.
 //
-// The examples are cut into shares, which the cores take one by one, and a
-// share into blocks, which stay in cache from the forward pass to the
-// backward one. The cuts depend on the shapes alone and the shares are added
-// up in order, so the result has the same bits on any number of cores.
+// The examples are cut into shards, which the cores take one by one. A shard is
+// cut into blocks, which stay in cache from the forward pass to the backward
+// one. The cuts depend on the data alone, and the shards are added up in order,
+// so the result has the same bits on any number of cores.
 
 import (
 	"fmt"
+	"math/bits"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -17,147 +18,169 @@ import (
 	"github.com/backprop-go/backprop/matrix"
 )
 
-// Objective returns J as a function of the weights, for an optimiser or a
-// gradient check. It computes what Backprop does, in matrix form, and leaves
-// n's own weights alone. Only one goroutine may call it at a time.
-func (n *Network) Objective(x, y matrix.Dense, lambda float64) func(weights, grad []float64) float64 {
-	n.mustFit(x, y)
-	targets := y.Clone() // y may be a ColRange, which is not Flat
-	s := n.newSchedule(x)
+// sparseBelow is the fraction of non-zero features up to which training skips
+// the zeros. docs/performance.md shows where that begins to pay.
+const sparseBelow = 0.25
+
+// A blockCost adds a block's gradients to Δ, and returns its cost.
+type blockCost func(b *block, bigDelta []matrix.Dense) float64
+
+// summer returns a function that adds up f over all the blocks of x and y. It
+// stores Δ in total, and returns the cost.
+func (n *Network) summer(x, y matrix.Dense) func(total []float64, f blockCost) float64 {
+	density := sampleDensity(x)
+	s := n.newSchedule(x, density)
+	if density <= sparseBelow {
+		s.run(func(_ *worker, p *part) { p.x = p.x.Compress(sparseBelow) }, func(*worker) {})
+	}
 	for _, w := range s.workers {
-		w.total = make([]float64, len(n.Weights))
+		w.total, w.targets = make([]float64, len(n.Weights)), matrix.New(s.blockRows, y.Cols())
 		w.bigDelta = n.Layers(w.total)
 	}
-	return func(weights, grad []float64) float64 {
-		theta, cost := n.Layers(weights), 0.0
-		clear(grad)
-		s.run(theta, func(w *worker, from, to int) {
-			w.cost += w.block.backward(theta, w.bigDelta, targets.RowRange(from, to), n.Loss)
+	return func(total []float64, f blockCost) (cost float64) {
+		clear(total)
+		s.run(func(w *worker, p *part) {
+			w.load(p.x)
+			w.block.y = w.targets.RowRange(0, p.x.Rows())
+			w.block.y.Copy(y.RowRange(p.from, p.to)) // y may be a ColRange, which is not Flat
+			w.cost += f(&w.block, w.bigDelta)
 		}, func(w *worker) {
 			cost, w.cost = cost+w.cost, 0
+			total := total[:len(w.total)]
 			for i, v := range w.total {
-				grad[i] += v
+				total[i] += v
 			}
 			clear(w.total)
 		})
-		return average(cost, theta, n.Layers(grad), float64(x.Rows()), lambda)
+		return cost
 	}
 }
 
-// Logits returns z of the last layer, one row an example. Sigmoid turns
-// each into the output h.
-func (n *Network) Logits(x matrix.Dense) matrix.Dense {
-	z := matrix.New(x.Rows(), n.outputs())
-	n.forwardAll(x, func(b *block, first int) {
-		z.RowRange(first, first+b.a[0].Rows()).Copy(b.z[len(n.Sizes)-1])
-	})
-	return z
-}
-
-// forwardAll sends x forward block by block, and passes each block to visit
-// with the number of its first example.
-func (n *Network) forwardAll(x matrix.Dense, visit func(b *block, first int)) {
-	theta := n.Theta()
+// eachBlock calls visit, from several goroutines, with blocks whose a[0] holds
+// the examples from..to-1 of x.
+func (n *Network) eachBlock(x matrix.Dense, visit func(b *block, from, to int)) {
 	if x.Rows() > 0 && x.Cols() != n.Sizes[0] {
 		panic(fmt.Sprintf("network: x is %s, but layers %v need m×%d", x.Shape(), n.Sizes, n.Sizes[0]))
 	}
-	n.newSchedule(x).run(theta, func(w *worker, from, _ int) { visit(&w.block, from) }, func(*worker) {})
+	n.newSchedule(x, 1).run(func(w *worker, p *part) {
+		w.load(p.x)
+		visit(&w.block, p.from, p.to)
+	}, func(*worker) {})
 }
 
-// A schedule runs networks of one shape over the examples x.
-type schedule struct {
-	x                 matrix.Dense
-	shares, blockRows int
-	thetaT            []matrix.Dense
-	workers           []*worker
-}
-
-// A worker is one goroutine's memory.
-type worker struct {
-	full, block block          // buffers for blockRows examples, and the part in use
-	cost        float64        // summed over the present share
-	total       []float64      // Δ, likewise
-	bigDelta    []matrix.Dense // views of total
-}
-
-func (n *Network) newSchedule(x matrix.Dense) *schedule {
-	s := &schedule{x: x}
-	s.shares, s.blockRows = n.cuts(x.Rows())
-	for _, theta := range n.Theta() {
-		s.thetaT = append(s.thetaT, matrix.New(theta.Cols(), theta.Rows()))
+// sampleDensity estimates the fraction of x that is not zero, from up to 256
+// evenly spaced rows.
+func sampleDensity(x matrix.Dense) float64 {
+	count, all := 0.0, 0.0
+	for i := 0; i < x.Rows(); i += 1 + x.Rows()/256 {
+		count, all = count+float64(x.RowRange(i, i+1).NonZeros()), all+float64(x.Cols())
 	}
-	for range min(s.shares, runtime.GOMAXPROCS(0)) {
-		s.workers = append(s.workers, &worker{full: n.newBlock(s.blockRows), block: n.newBlock(0)})
+	return count / all
+}
+
+// A schedule is the examples, cut up, and the workers that go through them.
+type schedule struct {
+	shards    [][]part
+	blockRows int // the most examples in a part
+	workers   []*worker
+}
+
+// A part is the examples from..to-1, which go through the network as one block.
+type part struct {
+	x        matrix.Dense
+	from, to int
+}
+
+func (n *Network) newSchedule(x matrix.Dense, density float64) *schedule {
+	m := x.Rows()
+	shards, blockRows := n.cuts(m, density)
+	s := &schedule{shards: make([][]part, shards), blockRows: blockRows}
+	start := func(shard int) int { return int(int64(m) * int64(shard) / int64(shards)) }
+	for i := range shards {
+		for from, end := start(i), start(i+1); from < end; from += blockRows {
+			to := min(from+blockRows, end)
+			s.shards[i] = append(s.shards[i], part{x.RowRange(from, to), from, to})
+		}
+	}
+	for range min(shards, runtime.GOMAXPROCS(0)) {
+		s.workers = append(s.workers, newWorker(n.Sizes, blockRows))
 	}
 	return s
 }
 
-// cuts returns the number of shares for m examples, and the size of a block.
-func (n *Network) cuts(m int) (shares, blockRows int) {
-	// Waking a core pays from a million multiplications on. Adding up a
-	// share's gradient costs little beside 400 examples, and is bearable at 50.
-	shares = min(m/max(1_000_000/len(n.Weights), 50), max(m/400, 4), 64)
-	if shares > 4 {
-		shares -= shares % 4 // so that the cores finish together
-	}
+// cuts returns the number of shards for m examples, and the size of a block.
+func (n *Network) cuts(m int, density float64) (shards, blockRows int) {
 	units := 0
-	for _, size := range n.Sizes {
+	for _, size := range n.Sizes[1:] {
 		units += size
 	}
-	// 80,000 numbers fit a core's own cache; the kernel likes rows in tens.
-	return max(shares, 1), min(max(80_000/units/10*10, 10), 200, m)
+	// The work for an example is counted in weights. A unit costs as much as 20.
+	work := len(n.Weights) + 20*units
+	blockRows = min(80_000/(n.Sizes[0]+units), 200) // 80,000 numbers fit a core's own cache
+	if density <= sparseBelow {
+		work -= int((1 - density/sparseBelow) * float64(n.Sizes[0]*n.Sizes[1]))
+		blockRows = min(80_000/units, 1000) // (10) visits every feature once a block
+	}
+
+	// Waking a core pays from a million multiplications on. Adding up a shard's
+	// gradient costs little beside 400 dense examples, and is bearable at 50.
+	shards = min(m/max(1_000_000/work, 50), max(m/400/max(len(n.Weights)/work, 1), 4), 64)
+	shards = 1 << bits.Len(uint(shards/2)) // a power of two, so that the cores finish together
+	return shards, min(max(blockRows/10*10, 10), m)
 }
 
-func (n *Network) newBlock(rows int) block {
-	buffers := func() []matrix.Dense {
-		layers := make([]matrix.Dense, len(n.Sizes))
-		for l := 1; l < len(layers); l++ {
-			layers[l] = matrix.New(rows, n.Sizes[l])
-		}
-		return layers
-	}
-	return block{buffers(), buffers(), buffers()}
-}
-
-// run sends every block forward and passes it to visit, with the range of its
-// examples. After each share it calls collect: one call at a time, in the
-// order of the shares.
-func (s *schedule) run(theta []matrix.Dense, visit func(w *worker, from, to int), collect func(w *worker)) {
-	for l := range theta {
-		s.thetaT[l].Transpose(theta[l])
-	}
+// run calls visit on every part. After each shard it calls collect: one call at
+// a time, in the order of the shards.
+func (s *schedule) run(visit func(*worker, *part), collect func(*worker)) {
 	var taken atomic.Int32
 	turn, collected := sync.NewCond(new(sync.Mutex)), 0
+	waitFor := func(shard int) {
+		turn.L.Lock()
+		for collected < shard {
+			turn.Wait()
+		}
+	}
 	work := func(w *worker) {
-		for share := int(taken.Add(1)) - 1; share < s.shares; share = int(taken.Add(1)) - 1 {
-			for from, end := s.start(share), s.start(share+1); from < end; from += s.blockRows {
-				to := min(from+s.blockRows, end)
-				w.load(s.x.RowRange(from, to))
-				w.block.forward(s.thetaT)
-				visit(w, from, to)
+		for shard := int(taken.Add(1)) - 1; shard < len(s.shards); shard = int(taken.Add(1)) - 1 {
+			for i := range s.shards[shard] {
+				visit(w, &s.shards[shard][i])
 			}
-			turn.L.Lock()
-			for collected < share {
-				turn.Wait()
-			}
+			waitFor(shard)
 			collect(w)
 			collected++
 			turn.L.Unlock()
 			turn.Broadcast()
 		}
 	}
-	var others sync.WaitGroup
 	for _, w := range s.workers[1:] {
-		others.Add(1)
-		go func() { work(w); others.Done() }()
+		go work(w) // one that starts too late to get a shard touches nothing
 	}
 	work(s.workers[0])
-	others.Wait()
+	waitFor(len(s.shards))
+	turn.L.Unlock()
 }
 
-// start returns the first example of a share.
-func (s *schedule) start(share int) int {
-	return int(int64(s.x.Rows()) * int64(share) / int64(s.shares))
+// A worker is one goroutine's memory.
+type worker struct {
+	full, block block          // buffers for the largest block, and the rows in use
+	targets     matrix.Dense   // a buffer for y
+	cost        float64        // summed over the present shard
+	total       []float64      // Δ, likewise
+	bigDelta    []matrix.Dense // views of total
+}
+
+func newWorker(sizes []int, rows int) *worker {
+	buffers := func(rows int) []matrix.Dense {
+		layers := make([]matrix.Dense, len(sizes))
+		for l := 1; l < len(layers); l++ {
+			layers[l] = matrix.New(rows, sizes[l])
+		}
+		return layers
+	}
+	return &worker{
+		full:  block{z: buffers(rows), a: buffers(rows), delta: buffers(rows)},
+		block: block{z: buffers(0), a: buffers(0), delta: buffers(0)},
+	}
 }
 
 // load makes x the input of the worker's block.

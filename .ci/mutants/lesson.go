@@ -47,8 +47,4 @@ var lesson = []file{
 		{"13", "(2 * epsilon)", "(1 * epsilon)"},
 		{"13", "nudged[i] = centre\n", "nudged[i] = grad[i]\n"},
 	}},
-	{"network/centring.go", []fault{
-		{"18", "grad[j+1] - mu[j]", "grad[j+1] + mu[j]"},
-		{"18", "grad[0] - sum", "grad[0] + sum"},
-	}},
 }

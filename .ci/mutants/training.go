@@ -3,27 +3,48 @@ package main
 // training holds the faults for the matrix form and the optimiser.
 var training = []file{
 	{"network/fastmath.go", []fault{
-		{"1", "1 / (1 + power", "1 / (1 - power"},
-		{"1", "1.0/6", "1.0/7"},
+		{"8", "v - bs[i]", "v + bs[i]"},
 		{"6", "- ys[i]*z", "+ ys[i]*z"},
 		{"6", "0.5 + math.Abs", "0.5 - math.Abs"},
 		{"6", "sum-math.Log(product), 1", "sum+math.Log(product), 1"},
 	}},
 	{"network/matrixform.go", []fault{
-		{"2", "g * (1 - g)", "g * (1 + g)"},
 		{"3", "z[l+1].MulBiased", "a[l+1].MulBiased"},
-		{"4", "sigmoid(a[l+1], z[l+1])", "sigmoid(a[l+1], a[l+1])"},
+		{"4", "Sigmoid(z[l+1])", "Sigmoid(a[l+1])"},
 		{"6", "return cost / m", "return cost * m"},
 		{"7", "lambda / 2", "lambda / 1"},
 		{"7", "theta.ColRange(1,", "theta.ColRange(0,"},
-		{"8", "Sub(a[last], y)", "Sub(z[last], y)"},
-		{"9", "timesSlope(delta[l], a[l])", "timesSlope(delta[l], z[l])"},
+		{"8", "subtract(delta[last], a[last], y)", "subtract(delta[last], z[last], y)"},
+		{"9", "TimesSlope(a[l])", "TimesSlope(z[l])"},
 		{"9", "Mul(delta[l+1],", "Mul(a[l+1],"},
 		{"10", "AddTMulBiased(delta[l+1],", "AddTMulBiased(z[l+1],"},
 		{"11", "AddScaled(lambda,", "AddScaled(-lambda,"},
 		{"11", "Scale(1 / m)", "Scale(2 / m)"},
 		{"19", "SumSquares() / 2", "SumSquares() / 1"},
-		{"20", "timesSlope(delta[last], a[last])", "timesSlope(delta[last], y)"},
+		{"20", "TimesSlope(a[last])", "TimesSlope(y)"},
+	}},
+	{"network/centring.go", []fault{
+		{"18", "grad[j+1] - mu[j]", "grad[j+1] + mu[j]"},
+		{"18", "grad[0] - sum", "grad[0] + sum"},
+	}},
+	{"matrix/product.go", []fault{
+		{"3", "b.At(p+1, j)", "b.At(p, j)"},
+		{"10", "m.Row(i)[0] +=", "m.Row(i)[0] ="},
+	}},
+	{"matrix/tuned.go", []fault{
+		{"3", "b.data, b.data[b.stride:]", "b.data, b.data"},
+		{"9", "m.Row(m.rows - 1)", "m.Row(0)"},
+		{"10", "&b.compressed[1]", "&b.compressed[0]"},
+	}},
+	{"matrix/internal/kernel/sigmoid.go", []fault{
+		{"1", "power*(even+odd)", "power*(even-odd)"},
+		{"1", "1.0/665280", "1.0/765280"},
+		{"2", "g * (1 - g)", "g * (1 + g)"},
+	}},
+	{"matrix/internal/kernel/kernel.go", []fault{
+		{"3", "q.Start = q.C", "q.Start = q.B"},
+		{"10", "c[row] += tile", "c[row] = tile"},
+		{"10", "s.Starts[i:]", "s.Starts[0:]"},
 	}},
 	{"cg/cg.go", []fault{
 		{"14", "-p[i] + beta", "-p[i] - beta"},

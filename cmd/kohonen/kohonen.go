@@ -90,37 +90,18 @@ func sample(x matrix.Dense, count int, random *rand.Rand) matrix.Dense {
 // the second nearest.
 func nearest(w, x matrix.Dense) (winners, seconds []int) {
 	// (K1)  c(x) = the u with the least ‖x − wᵤ‖
-	// That u has the largest x·wᵤ − ½‖wᵤ‖², which is a layer of linear units
-	// with biases, so one product serves many examples.
-	units := w.Rows()
-	layer := matrix.New(1+w.Cols(), units)
-	layer.RowRange(1, layer.Rows()).Transpose(w)
-	for u := range units {
-		layer.Set(0, u, -w.RowRange(u, u+1).SumSquares()/2)
-	}
-	const block = 128 // examples at a time, which keeps z small
-	z := matrix.New(block, units)
-	for from := 0; from < x.Rows(); from += block {
-		count := min(block, x.Rows()-from)
-		z.RowRange(0, count).MulBiased(x.RowRange(from, from+count), layer)
-		for i := range count {
-			winner, second := twoLargest(z.Row(i))
-			winners, seconds = append(winners, winner), append(seconds, second)
+	eachDistances(w, x, func(distances []float64) {
+		winner, second, least, next := 0, 0, math.Inf(1), math.Inf(1)
+		for u, d := range distances {
+			if d < least {
+				winner, second, least, next = u, winner, d, least
+			} else if d < next {
+				second, next = u, d
+			}
 		}
-	}
+		winners, seconds = append(winners, winner), append(seconds, second)
+	})
 	return winners, seconds
-}
-
-func twoLargest(z []float64) (first, second int) {
-	best, next := math.Inf(-1), math.Inf(-1)
-	for u, v := range z {
-		if v > best {
-			first, second, best, next = u, first, v, best
-		} else if v > next {
-			second, next = u, v
-		}
-	}
-	return first, second
 }
 
 // learn moves each prototype to the mean of the examples, weighted by how
