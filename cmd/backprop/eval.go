@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/backprop-go/backprop/cmd/internal/cli"
@@ -107,7 +108,7 @@ func printConfusion(w io.Writer, counts [][]int, labels []string) error {
 	names, widths, widest := make([]string, len(labels)), make([]int, len(labels)), 0
 	for k, label := range labels {
 		names[k] = cli.Safe(label)
-		widths[k] = utf8.RuneCountInString(names[k])
+		widths[k] = screenWidth(names[k])
 		widest = max(widest, widths[k])
 	}
 	for _, row := range counts {
@@ -120,7 +121,7 @@ func printConfusion(w io.Writer, counts [][]int, labels []string) error {
 	out := bufio.NewWriterSize(w, 1<<16)
 	blanks := strings.Repeat(" ", 2+max(widest, slices.Max(widths)))
 	cell := func(text string, width int) {
-		out.WriteString(blanks[:2+width-utf8.RuneCountInString(text)])
+		out.WriteString(blanks[:2+width-screenWidth(text)])
 		out.WriteString(text)
 	}
 	cell("", widest)
@@ -136,4 +137,20 @@ func printConfusion(w io.Writer, counts [][]int, labels []string) error {
 	}
 	out.WriteByte('\n')
 	return out.Flush()
+}
+
+// screenWidth returns the number of terminal columns that text takes: two for
+// a Chinese, Japanese or Korean character or an emoji, and none for an accent.
+func screenWidth(text string) (width int) {
+	for _, r := range text {
+		switch {
+		case r < utf8.RuneSelf:
+			width++
+		case unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul) || r >= 0x1f300:
+			width += 2
+		case !unicode.In(r, unicode.Mn, unicode.Cf):
+			width++
+		}
+	}
+	return width
 }

@@ -177,3 +177,11 @@ func TestOnlyAModelAloneIsReplaced(t *testing.T) {
 		succeed(t, "train", "xor.csv", "-iters", "1", "-o", name)
 	}
 }
+
+func TestTheConfusionMatrixLinesUpInAnyScript(t *testing.T) {
+	var got strings.Builder
+	printConfusion(&got, [][]int{{100, 0}, {7, 3}}, []string{"e\u0301", "好瓜"})
+	if want := "          e\u0301  好瓜\n     e\u0301  100     0\n  好瓜    7     3\n"; got.String() != want {
+		t.Errorf("got\n%swant\n%s", &got, want)
+	}
+}

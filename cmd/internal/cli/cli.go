@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime/debug"
 	"strings"
 	"syscall"
 )
@@ -35,6 +36,9 @@ func Usage(message string) error { return usageError{errors.New(message)} }
 
 // Main runs a program and exits.
 func Main(name string, command Command) {
+	// Go lets garbage grow as large as the live data, which here is mostly the
+	// examples. They hold no pointers, so collecting more often costs little.
+	debug.SetGCPercent(25)
 	if hasSignals {
 		handleSignals()
 	}
