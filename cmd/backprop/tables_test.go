@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -127,10 +128,15 @@ func TestTheDefaultsLearn(t *testing.T) {
 	for _, c := range []struct {
 		train, test string
 		least       float64
-	}{{"small_flag", "small_flag", 0.99}, {"spirals", "spirals_test", 0.98}, {"sensor", "sensor_test", 0.945}} {
-		succeed(t, "train", c.train+".csv", "-o", "m.mat")
-		if f := figuresOf(t, "eval", "m.mat", c.test+".csv"); !(f.Accuracy >= c.least) {
-			t.Errorf("%s: accuracy %v, want %v", c.test, f.Accuracy, c.least)
+		seeds       int // one seed's accuracy on the sensor varies by a point either way
+	}{{"small_flag", "small_flag", 0.99, 1}, {"spirals", "spirals_test", 0.98, 1}, {"sensor", "sensor_test", 0.95, 6}} {
+		mean := 0.0
+		for seed := 1; seed <= c.seeds; seed++ {
+			succeed(t, "train", c.train+".csv", "-o", "m.mat", "-seed", strconv.Itoa(seed))
+			mean += figuresOf(t, "eval", "m.mat", c.test+".csv").Accuracy / float64(c.seeds)
+		}
+		if !(mean >= c.least) {
+			t.Errorf("%s: accuracy %v, want %v", c.test, mean, c.least)
 		}
 	}
 	if f := figuresOf(t, "train", "noisy.csv", "-o", "m.mat", "-holdout", "0.25"); !(*f.TestAccuracy >= 0.75 && f.TrainAccuracy < 0.9) {
