@@ -10,8 +10,8 @@ import (
 func TestTheREADMEShowsTheExampleThatRuns(t *testing.T) {
 	_, rest, found := strings.Cut(read(t, "../README.md"), "```go\n")
 	code, _, _ := strings.Cut(rest, "```")
-	if example := strings.ReplaceAll(read(t, "../network/example_test.go"), "\n\t", "\n"); !found || !strings.Contains(example, code) {
-		t.Errorf("network's Example does not hold this code:\n%s", code)
+	if example := strings.ReplaceAll(read(t, "../network/model/example_test.go"), "\n\t", "\n"); !found || !strings.Contains(example, code) {
+		t.Errorf("model's Example does not hold this code:\n%s", code)
 	}
 }
 

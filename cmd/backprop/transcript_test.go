@@ -15,6 +15,7 @@ import (
 
 // replay runs each "$ backprop" line of a transcript, and compares what follows
 // with both outputs and any exit status. … stands for any text within a line.
+// A transcript may leave out the progress lines.
 func replay(t *testing.T, transcript string) { t.Helper(); replayIn(t.Context(), t, transcript) }
 
 func replayIn(ctx context.Context, t *testing.T, transcript string) {
@@ -30,12 +31,17 @@ func replayIn(ctx context.Context, t *testing.T, transcript string) {
 			fmt.Fprintf(&out, "exit %d\n", status)
 		}
 		got := strings.ReplaceAll(out.String(), "out"+string(filepath.Separator), "out/")
+		if !progressLine.MatchString(want) { // on a terminal, each is wiped by the next
+			got = progressLine.ReplaceAllString(got, "")
+		}
 		pattern := strings.ReplaceAll(regexp.QuoteMeta(want), "…", ".+")
 		if !regexp.MustCompile("^"+pattern+"$").MatchString(got) || strings.Contains(got, "NaN") {
 			t.Errorf("backprop %s\ngot:\n%swant:\n%s", line, got, want)
 		}
 	}
 }
+
+var progressLine = regexp.MustCompile(`(?m)^(choosing λ|iteration \d+ ).*\n`)
 
 // inScratch moves the test to a folder that holds a copy of testdata, and the
 // given files as names and contents in turn.
