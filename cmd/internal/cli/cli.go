@@ -29,10 +29,10 @@ type Command func(env Env, args []string) error
 // output has already explained.
 var ErrReported = errors.New("failed")
 
-type usageError struct{ error }
+// Usage is an error in the use of a command, which makes the exit status 2.
+type Usage string
 
-// Usage returns an error in the use of a command, which exits with status 2.
-func Usage(message string) error { return usageError{errors.New(message)} }
+func (u Usage) Error() string { return string(u) }
 
 // Main runs a program and exits.
 func Main(name string, command Command) {
@@ -69,15 +69,15 @@ func Run(env Env, name string, command Command, args []string) int {
 			env.Remark(name + ": " + failure.Error())
 		}
 	}
-	if errors.As(err, new(usageError)) {
+	if errors.As(err, new(Usage)) {
 		return 2
 	}
 	return 1
 }
 
-// watchedWriter remembers a failed write. So a full disk makes a command fail,
-// though it does not check each print. A closed pipe is no failure: the reader
-// wants no more, and the command goes on to save its files.
+// watchedWriter remembers a failed write, so that a full disk makes a command
+// fail even though the command does not check each print. A closed pipe is no
+// failure: the reader wants no more, and the command goes on to save its files.
 type watchedWriter struct {
 	w   io.Writer
 	err error

@@ -18,9 +18,7 @@ type Flags struct {
 // NewFlags returns the flags of the command name, such as "backprop eval".
 // Its help shows operands, such as "MODEL [DATA]", and then about.
 func NewFlags(name, operands, about string) Flags {
-	set := flag.NewFlagSet(name, flag.ContinueOnError)
-	set.SetOutput(io.Discard)
-	return Flags{set, operands, about}
+	return Flags{flag.NewFlagSet(name, flag.ContinueOnError), operands, about}
 }
 
 // Operands parses args, in which flags may stand anywhere before "--", and
@@ -28,13 +26,18 @@ func NewFlags(name, operands, about string) Flags {
 // For -h it prints the help and returns flag.ErrHelp.
 func (f Flags) Operands(env Env, args []string, least, most int) ([]string, error) {
 	usage := strings.TrimSpace(f.Name()+" "+f.operands) + " [flags]"
+	var help strings.Builder // written first, while the flags still have their own types
+	f.SetOutput(&help)
+	f.PrintDefaults()
+	f.SetOutput(io.Discard)
+	f.Usage = func() {}
+	f.VisitAll(makeDecimal)
+
 	var operands []string
 	for len(args) > 0 {
-		err := f.parse(args)
+		err := f.Parse(args)
 		if errors.Is(err, flag.ErrHelp) {
-			fmt.Fprintf(env.Stdout, "usage: %s\n\n%s\n\n", usage, f.about)
-			f.SetOutput(env.Stdout)
-			f.PrintDefaults()
+			fmt.Fprintf(env.Stdout, "usage: %s\n\n%s\n\n%s", usage, f.about, &help)
 			return nil, err
 		}
 		if err != nil {
@@ -63,23 +66,15 @@ func (f Flags) Given(name string) bool {
 	return given
 }
 
-// parse is Parse with whole numbers in decimal. Package flag reads them as Go
-// source, where 010 is 8 and 08 is an error.
-func (f Flags) parse(args []string) error {
-	originals := map[*flag.Flag]flag.Value{}
-	f.VisitAll(func(fl *flag.Flag) {
-		if value, ok := fl.Value.(flag.Getter); ok {
-			switch value.Get().(type) {
-			case int, int64, uint, uint64:
-				originals[fl], fl.Value = value, decimal{value}
-			}
+// makeDecimal makes a flag read whole numbers in decimal. Package flag reads
+// them as Go source, where 010 is 8 and 08 is an error.
+func makeDecimal(f *flag.Flag) {
+	if value, ok := f.Value.(flag.Getter); ok {
+		switch value.Get().(type) {
+		case int, int64, uint, uint64:
+			f.Value = decimal{value}
 		}
-	})
-	err := f.Parse(args)
-	for fl, value := range originals {
-		fl.Value = value // so that the help can name its type
 	}
-	return err
 }
 
 type decimal struct{ flag.Value }

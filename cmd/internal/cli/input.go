@@ -14,8 +14,7 @@ import (
 // fs.ErrNotExist.
 func ReadMAT(path string) (mat5.File, error) {
 	file, err := read(path)
-	var inner *fs.PathError
-	if errors.As(err, &inner) {
+	if inner := new(fs.PathError); errors.As(err, &inner) {
 		err = inner.Err
 	}
 	if err != nil {

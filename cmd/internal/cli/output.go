@@ -30,14 +30,14 @@ func Starting(name, signature string) Kind {
 
 // An Output is a file that a command will write when its work is done.
 type Output struct {
-	Path   string
-	target string      // Path with its symbolic links followed
+	path   string
+	target string      // path with its symbolic links followed
 	old    fs.FileInfo // the file that may be replaced, or nil
 }
 
 // NewOutput makes sure that path can be written, and that nothing would be lost:
 // a file is replaced only if it is empty or of the same kind. It must not be
-// one of the others, which are the command's inputs and its other outputs.
+// one of others, which lists the command's inputs and its other outputs.
 func NewOutput(path string, kind Kind, others ...string) (*Output, error) {
 	if path == "" {
 		return nil, errors.New("the name of an output file is empty")
@@ -77,13 +77,13 @@ func NewOutput(path string, kind Kind, others ...string) (*Output, error) {
 // Write makes the file hold what write produces, whole or not at all. It does
 // not replace a file that has appeared or changed since NewOutput.
 //
-// Work that cannot be put in place is kept under another name, which the error
-// gives: beside the file, or else in the current or the temporary folder.
-// If a disk fills up, write is called again for the next of these.
+// If the result cannot be put in place, Write keeps it under another name, and
+// the error gives that name. It tries the file's own folder, then the current
+// folder, and then the temporary one, so it may call write more than once.
 func (o *Output) Write(write func(io.Writer) error) error {
 	writing.Lock()
 	defer writing.Unlock()
-	var cause error
+	var cause error // why the result is not in its place
 	for _, folder := range []string{folderOf(o.target), "", os.TempDir() + string(filepath.Separator)} {
 		temp, err := o.createTemp(folder)
 		if err != nil {
@@ -99,19 +99,19 @@ func (o *Output) Write(write func(io.Writer) error) error {
 		}
 		if err != nil {
 			os.Remove(temp.Name())
-			return fmt.Errorf("%s: cannot be written: %w", o.Path, err)
+			return fmt.Errorf("%s: cannot be written: %w", o.path, err)
 		}
 		if cause == nil {
 			if cause = o.place(temp.Name()); cause == nil {
 				return nil
 			}
 		}
-		return fmt.Errorf("%w; the result is in %s instead", o.explain(cause), keep(temp.Name(), folder+filepath.Base(o.Path)))
+		return fmt.Errorf("%w; the result is in %s instead", o.explain(cause), keep(temp.Name(), folder+filepath.Base(o.path)))
 	}
 	return o.explain(cause)
 }
 
-// createTemp creates a file in folder, as private as the one that it will replace.
+// createTemp creates a file in folder, with the permissions of the one that it will replace.
 // It is not hidden, so that one left by a power cut can be found.
 func (o *Output) createTemp(folder string) (*os.File, error) {
 	mode := fs.FileMode(0o666)
@@ -156,7 +156,7 @@ func keep(temp, path string) string {
 }
 
 // renameToNew renames a file, or returns fs.ErrExist if the name is taken.
-// A hard link tests and takes the name in one step, where the file system has them.
+// A hard link takes a free name atomically, but some file systems have no links.
 func renameToNew(from, to string) error {
 	if os.Link(from, to) == nil {
 		os.Remove(from)
@@ -202,7 +202,7 @@ func follow(path string) string {
 }
 
 // folderOf returns path up to its last separator. filepath.Dir would also
-// cancel "link/..", which is wrong if link leads to another folder.
+// remove "link/..", which changes the meaning if link is a symbolic link.
 func folderOf(path string) string {
 	folder, _ := filepath.Split(path)
 	return folder
@@ -220,7 +220,7 @@ func sameFile(a, b string) bool {
 	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
-// explain words an error of the file system without the temporary file's name.
+// explain rewords an error of the file system, to name the output and not the temporary file.
 func (o *Output) explain(err error) error {
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -228,5 +228,5 @@ func (o *Output) explain(err error) error {
 	case errors.Is(err, fs.ErrExist):
 		err = errors.New("another program has written it in the meantime")
 	}
-	return fmt.Errorf("%s: cannot be written: %w", o.Path, cmp.Or(errors.Unwrap(err), err))
+	return fmt.Errorf("%s: cannot be written: %w", o.path, cmp.Or(errors.Unwrap(err), err))
 }

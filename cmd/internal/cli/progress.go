@@ -10,7 +10,7 @@ import (
 type Progress struct {
 	env   Env
 	total int
-	lines int       // the number of the next plain line
+	lines int       // the number of the next plain line, from 0
 	drawn time.Time // when the terminal's line was last drawn
 	width int       // of that line
 }

@@ -25,20 +25,25 @@ var (
 		return hasSignals && signal.Ignored(s)
 	})
 
-	writing       sync.Mutex   // held while a temporary file exists
-	interruptible atomic.Int32 // counts the jobs that a signal cancels
+	signals   chan os.Signal                     // nil unless Main is running
+	writing   sync.Mutex                         // held while a temporary file exists
+	cancelJob atomic.Pointer[context.CancelFunc] // set while an Interruptible job runs
 )
 
-// handleSignals makes a signal wait for any file that is being written before
-// it ends the program. A write to a closed pipe fails, and ends nothing.
+// handleSignals lets a signal cancel the Interruptible job, if there is one. Otherwise
+// the signal ends the program, as soon as no file is half written.
 func handleSignals() {
-	signal.Notify(make(chan os.Signal, 1), sigpipe)
-	received := make(chan os.Signal, 1)
-	signal.Notify(received, endings...)
+	signal.Notify(make(chan os.Signal, 1), sigpipe) // so a closed pipe only makes a write fail
+	signals = make(chan os.Signal, 1)
+	signal.Notify(signals, endings...)
 	go func() {
-		s := <-received
-		for interruptible.Load() > 0 {
-			s = <-received
+		s := <-signals
+		if cancel := cancelJob.Load(); cancel != nil {
+			(*cancel)()
+			// Wait for another signal, but not the copy that tools such as timeout send at once.
+			for first := time.Now(); time.Since(first) < time.Second; {
+				s = <-signals
+			}
 		}
 		writing.Lock()
 		// A shell stops its script only if the signal itself ends the program.
@@ -52,21 +57,12 @@ func handleSignals() {
 
 // Interruptible returns an Env whose Context is cancelled by Ctrl-C, SIGTERM or
 // SIGHUP, so that a long job can stop and save its work. Call restore after saving.
-//
-// Another signal ends the program, unless it follows within a second, since
-// tools such as timeout send theirs twice.
 func (env Env) Interruptible() (_ Env, restore func()) {
-	ctx, stop := signal.NotifyContext(env.Context, append([]os.Signal{os.Interrupt}, endings...)...)
-	interruptible.Add(1)
-	notCancelled := context.AfterFunc(ctx, func() {
-		time.Sleep(time.Second)
-		interruptible.Add(-1)
-	})
+	ctx, cancel := context.WithCancel(env.Context)
 	env.Context = ctx
-	return env, func() {
-		if notCancelled() {
-			interruptible.Add(-1)
-		}
-		stop()
+	cancelJob.Store(&cancel)
+	if signals != nil {
+		signal.Notify(signals, os.Interrupt) // a script's background jobs start with it ignored
 	}
+	return env, func() { cancelJob.Store(nil) }
 }
