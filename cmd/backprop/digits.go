@@ -53,7 +53,7 @@ code. A file that is there already is replaced only by an exact copy.`)
 }
 
 // copyOf returns the kind of the files that hold exactly what write produces.
-// Other examples or another model under the same name are the user's own.
+// Any other file of that name may be the user's own work, and must not be replaced.
 func copyOf(write func(io.Writer) error) cli.Kind {
 	return cli.Kind{Name: "what this command writes", Holds: func(r io.ReadSeeker) bool {
 		theirs, ours := sha256.New(), sha256.New()

@@ -101,13 +101,13 @@ func trialFor(paths []string, options dataset.Options, integer bool) (t trial, e
 	if pictures {
 		t.pixels = []string{fmt.Sprintf("x holds the pixels of a picture %d high and %d wide, column by column.", m.Layout.Height, m.Layout.Width)}
 	}
-	var c convention
+	var c pixelFormat
 	if readsDigits(m) { // but any table of 400 columns may have that shape
-		c, isDigits = conventionOf(m)
+		c, isDigits = formatOf(m)
 		isDigits = isDigits || pictures
 	}
 	if isDigits {
-		t.pixels = []string{fmt.Sprintf("x holds a digit's 20×20 pixels, %s, with %v for paper and %v for ink.", c.order(), c.paper, c.ink)}
+		t.pixels = []string{fmt.Sprintf("x holds a digit's 20×20 pixels, %v.", c)}
 		if slices.Contains(m.Labels, "10") {
 			t.pixels = append(t.pixels, "The label 10 stands for the digit 0.")
 		}

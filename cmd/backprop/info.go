@@ -49,7 +49,7 @@ func printVars(table io.Writer, prefix string, file mat5.File) {
 func preview(a *mat5.Array) string {
 	const width = 48
 	values := a.First(infoValues + 1)
-	texts, _ := a.Strings() // the error only says that a holds no text
+	texts, _ := a.Strings() // an error only means that it holds no text
 	for _, text := range texts[:min(len(texts), infoValues+1)] {
 		values = append(values, fmt.Sprintf("%.*q", width, text))
 		if len([]rune(text)) > width {

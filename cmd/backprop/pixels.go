@@ -33,27 +33,35 @@ func digitName(label string) string {
 	return label
 }
 
+// digitNames returns the digit for each of m's labels.
+func digitNames(m *model.Model) (names []string) {
+	for _, label := range m.Labels {
+		names = append(names, digitName(label))
+	}
+	return names
+}
+
 // A pictureReader reads pictures for one model.
 type pictureReader struct {
-	model      *model.Model
-	convention func() convention
+	model  *model.Model
+	format func() pixelFormat // is found when the first picture needs it
 }
 
 func newPictureReader(env cli.Env, m *model.Model) pictureReader {
-	return pictureReader{m, sync.OnceValue(func() convention {
-		c, reads := conventionOf(m)
-		if c != conventions[0] {
-			env.Remark(fmt.Sprintf("this model reads pixels %s, with %v for paper and %v for ink, so pictures are given to it so", c.order(), c.paper, c.ink))
+	return pictureReader{m, sync.OnceValue(func() pixelFormat {
+		format, reads := formatOf(m)
+		if format != pixelFormats[0] {
+			env.Remark(fmt.Sprintf("this model reads pixels %v, so pictures are converted to match", format))
 		}
 		if !reads {
-			env.Remark("this model gets many of the built-in digits wrong, so expect the same of pictures")
+			env.Remark("this model gets many of the built-in digits wrong, so it may misread your pictures too")
 		}
-		return c
+		return format
 	})}
 }
 
-// read returns a picture's pixels as a built-in digit has them. For any other
-// file it returns nil: package dataset says what is wrong with one that cannot be read.
+// read returns a picture's pixels in the format of the built-in digits. It returns nil
+// for a file that is no picture, or that cannot be opened: package dataset reports those.
 func (r pictureReader) read(path string) (pixels []float64, err error) {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return nil, nil
@@ -78,72 +86,61 @@ func (r pictureReader) read(path string) (pixels []float64, err error) {
 	return pixels, nil
 }
 
-// features returns the pixels of a built-in digit as the model takes them.
-func (r pictureReader) features(pixels []float64) []float64 { return r.convention().convert(pixels) }
+// features converts the pixels that read returned into the model's format.
+func (r pictureReader) features(pixels []float64) []float64 { return r.format().convert(pixels) }
 
-// A convention is a way in which people store the pixels of a digit.
-type convention struct {
-	byRows     bool
+// A pixelFormat is a way to store the pixels of a digit.
+type pixelFormat struct {
+	order      string
 	paper, ink float64
 }
 
-// conventions lists the usual ones. The first is that of the built-in digits.
-var conventions = []convention{{false, 0, 1}, {true, 0, 1}, {false, 1, 0}, {true, 1, 0}, {false, -1, 1}, {true, -1, 1}}
+const byColumns, byRows = "column by column", "row by row"
 
-func (c convention) order() string {
-	if c.byRows {
-		return "row by row"
-	}
-	return "column by column"
+// pixelFormats lists the usual ones. The first is that of the built-in digits.
+var pixelFormats = []pixelFormat{{byColumns, 0, 1}, {byRows, 0, 1}, {byColumns, 1, 0}, {byRows, 1, 0}, {byColumns, -1, 1}, {byRows, -1, 1}}
+
+func (f pixelFormat) String() string {
+	return fmt.Sprintf("%s, with %v for paper and %v for ink", f.order, f.paper, f.ink)
 }
 
-// convert returns a built-in digit in the convention c.
-func (c convention) convert(pixels []float64) []float64 {
+// convert returns a built-in digit in the format f.
+func (f pixelFormat) convert(pixels []float64) []float64 {
 	converted := make([]float64, len(pixels))
 	for j, v := range pixels {
-		if c.byRows {
+		if f.order == byRows {
 			j = j%digits.Side*digits.Side + j/digits.Side
 		}
-		converted[j] = c.paper + v*(c.ink-c.paper)
+		converted[j] = f.paper + v*(f.ink-f.paper)
 	}
 	return converted
 }
 
-// conventionOf returns the convention in which a model of digits was trained,
-// and whether it reads most digits right in it. No file says which that was, so
-// the model is tried on digits that we know.
-func conventionOf(m *model.Model) (best convention, reads bool) {
-	var known []string
-	for _, label := range m.Labels {
-		known = append(known, digitName(label))
-	}
+// formatOf returns the format of the digits that m was trained on, and whether m reads
+// digits well in it. No file gives the format, so it tries m on built-in digits in each.
+func formatOf(m *model.Model) (best pixelFormat, reads bool) {
 	unit := 1.0
 	if m.Scale.Pixels() {
 		unit = slices.Max(m.Scale.Unit) // such as 255
 	}
+	known := digitNames(m)
 	x, classes := digits.Sample()
-
-	// A later convention has to win clearly, which chance does not.
-	const margin = 0.1
-	highest, toBeat := 0.0, -1.0
-	for k, c := range conventions {
-		if toBeat >= 1 {
-			break
-		}
-		c.paper, c.ink = c.paper*unit, c.ink*unit
+	highest, toBeat := 0.0, 0.0
+	for k := 0; k < len(pixelFormats) && toBeat < 1; k++ {
+		f := pixelFormat{pixelFormats[k].order, unit * pixelFormats[k].paper, unit * pixelFormats[k].ink}
 		asked, right := 0.0, 0.0
 		for i, class := range classes {
 			if digit := strconv.Itoa(digits.Digit(class)); slices.Contains(known, digit) {
-				label, _, _ := m.Predict(c.convert(x.Row(i))) // a failure counts as wrong
+				label, _, _ := m.Predict(f.convert(x.Row(i))) // a failure counts as wrong
 				if asked++; digitName(label) == digit {
 					right++
 				}
 			}
 		}
 		if accuracy := right / asked; k == 0 {
-			best, highest, toBeat = c, accuracy, accuracy+margin
+			best, highest, toBeat = f, accuracy, accuracy+0.1 // another format must do better by more than chance
 		} else if accuracy > toBeat {
-			best, highest, toBeat = c, accuracy, accuracy
+			best, highest, toBeat = f, accuracy, accuracy
 		}
 	}
 	guessing := 1 / float64(len(known))

@@ -101,7 +101,7 @@ func TestOnlyAPictureShowsLabel10As0(t *testing.T) {
 	saveModel(t, layer(t, []string{"1", "10"}, append([]float64{2}, make([]float64, 400)...)))
 	replay(t, `
 $ backprop predict m.mat testdata/seven.png d.csv
-this model gets many of the built-in digits wrong, so expect the same of pictures
+this model gets many of the built-in digits wrong, so it may misread your pictures too
 source,label,score
 testdata/seven.png,0,0.8808
 d.csv:1,10,0.8808
@@ -156,7 +156,7 @@ func TestAPictureIsGivenInTheFormThatTheModelLearnt(t *testing.T) {
 	saveModel(t, model.New(m))
 	replay(t, `
 $ backprop predict m.mat testdata/seven.png x.gif
-this model reads pixels row by row, with 1 for paper and 0 for ink, so pictures are given to it so
+this model reads pixels row by row, with 1 for paper and 0 for ink, so pictures are converted to match
 source,label,score
 testdata/seven.png,7,0.99…
 backprop: x.gif: this kind of picture is not read; save it as PNG or JPEG

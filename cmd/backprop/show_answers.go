@@ -15,9 +15,10 @@ import (
 
 // The most that a picture shows, so that it stays legible and small.
 const (
-	mostPoints  = 2000
-	mostWrong   = 40
-	mostClasses = 30
+	mostExamples = 100
+	mostPoints   = 2000
+	mostMistakes = 40
+	mostClasses  = 30
 )
 
 // A view is a way to draw the answers.
@@ -27,72 +28,64 @@ const (
 	asRegions view = iota
 	asMistakes
 	asConfusion
+	firstThatFits
 )
 
 var viewNames = []string{"regions", "mistakes", "confusion"}
 
-func usualView(m *model.Model) view {
-	switch {
-	case m.Layout.Features() == 2 && len(m.Layout.Columns) == 2: // and not one column of text
-		return asRegions
-	case plot.ArePictures(m.Layout, m.Scale):
-		return asMistakes
-	}
-	return asConfusion
-}
-
-// answers are a model's predictions for examples that have no gaps.
+// answers are a model's predictions for some examples.
 type answers struct {
 	model.Data
 	model     *model.Model
 	predicted []int
-	wrong     []int // the examples' numbers
+	wrong     []int  // the rows of the examples that it gets wrong
+	title     string // says how many those are
 }
 
-// drawAnswers draws what options.Model makes of the data at path, and says what the picture shows.
-func drawAnswers(path string, options dataset.Options, v view, transpose bool) (picture *plot.Picture, what string, err error) {
-	m := options.Model
-	if height, _ := m.Layout.Picture(); v == asRegions && m.Layout.Features() != 2 || v == asMistakes && height == 0 {
-		return nil, "", fmt.Errorf("-as %s does not fit a model of %d features: regions need two, and mistakes need pictures", viewNames[v], m.Layout.Features())
+// drawAnswers draws what a model makes of some data, and says what the picture shows.
+func (s showing) drawAnswers(file *plot.File) (string, error) {
+	m, err := dataset.LoadModel(s.files[0])
+	if err != nil {
+		return "", err
 	}
+	if height, _ := m.Layout.Picture(); s.view == asRegions && m.Layout.Features() != 2 || s.view == asMistakes && height == 0 {
+		return "", fmt.Errorf("-as %s does not fit a model of %d features: regions need two, and mistakes need pictures", viewNames[s.view], m.Layout.Features())
+	}
+	s.data.Model, s.data.Labels = m, dataset.Required
 	a := answers{model: m}
-	options.Labels = dataset.Required
-	if a.Data, err = dataset.Load(path, options); err != nil {
-		return nil, "", err
+	if a.Data, err = dataset.Load(s.files[1], s.data); err != nil {
+		return "", err
 	}
 	if a.predicted, _, err = m.Evaluate(a.X, a.Classes); err != nil {
-		return nil, "", err
+		return "", err
 	}
 	for i, class := range a.Classes {
-		m.Fill(a.X.Row(i)) // Evaluate has shown that this works
+		m.Fill(a.X.Row(i)) // cannot fail where Evaluate did not
 		if a.predicted[i] != class {
 			a.wrong = append(a.wrong, i)
 		}
 	}
-	if a.Layout, a.Labels = m.Layout, slices.Clone(m.Labels); readsDigits(m) {
-		for k, label := range a.Labels {
-			a.Labels[k] = digitName(label)
-		}
+	a.Layout, a.Labels = m.Layout, m.Labels
+	if readsDigits(m) {
+		a.Labels = digitNames(m)
 	}
+	a.title = fmt.Sprintf("A %s network gets %d of %d examples wrong", m.Network().Shape(), len(a.wrong), len(a.Classes))
 	count := fmt.Sprintf(": %d of %d examples are wrong", len(a.wrong), len(a.Classes))
-	switch v {
-	case asRegions:
-		return a.regions(), "the regions of the classes" + count, nil
-	case asMistakes:
-		if !transpose && a.Layout.Height == 0 {
-			options.Remark(path + byColumns)
-		}
-		return a.mistakes(transpose), "the surest mistakes" + count, nil
+
+	switch unset := s.view == firstThatFits; {
+	case s.view == asRegions, unset && m.Layout.Features() == 2 && len(m.Layout.Columns) == 2: // not one column of text
+		r := regions(a.Data)
+		r.Title, r.Classify = a.title, m.Network().Predictor()
+		return "the regions of the classes" + count, file.Write(r.Picture())
+	case s.view == asMistakes, unset && plot.ArePictures(m.Layout, m.Scale):
+		s.transpose.Offer(s.env, s.files[1:], m.Layout)
+		return "the surest mistakes" + count, file.Write(a.mistakes(s.transpose))
 	}
-	return a.heatMap(), "the confusion matrix" + count, nil
+	return "the confusion matrix" + count, file.Write(a.heatMap())
 }
 
-func (a answers) title() string {
-	return fmt.Sprintf("A %s network gets %d of %d examples wrong", a.model.Network().Shape(), len(a.wrong), len(a.Classes))
-}
-
-// plane returns the examples of two features as points: all, or a random sample.
-func plane(data model.Data) plot.Regions {
+// regions returns the plot of examples that have two features, still without a title or a network.
+func regions(data model.Data) plot.Regions {
 	names := data.Layout.FeatureNames()
 	r := plot.Regions{X: names[0], Y: names[1], Labels: data.Labels, Note: "The colour deepens as the score passes 0.6, 0.7, 0.8 and 0.9."}
 	rows := rand.New(rand.NewPCG(1, 0)).Perm(len(data.Classes))
@@ -105,25 +98,17 @@ func plane(data model.Data) plot.Regions {
 	return r
 }
 
-func (a answers) regions() *plot.Picture {
-	r := plane(a.Data)
-	r.Title, r.Classify = a.title(), a.model.Network().Predictor()
-	return r.Picture()
-}
-
 // mistakes draws the pictures that the model gets wrong, the surest first.
-func (a answers) mistakes(transpose bool) *plot.Picture {
+func (a answers) mistakes(transpose plot.Transpose) *plot.Picture {
 	scores := make([]float64, len(a.Classes))
 	for _, i := range a.wrong {
 		_, scores[i], _ = a.model.Predict(a.X.Row(i))
 	}
 	slices.SortStableFunc(a.wrong, func(i, j int) int { return cmp.Compare(scores[j], scores[i]) })
-	shown := a.wrong[:min(len(a.wrong), mostWrong)]
+	shown := a.wrong[:min(len(a.wrong), mostMistakes)]
 	pixels := a.X.Select(shown)
-	height, width := a.model.Layout.Picture()
-	if transpose {
-		height, width = transposeEach(pixels, height, width)
-	}
+	shape := transpose.Apply(pixels, a.Layout)
+	shape.Columns = 10
 	var tiles []plot.Tile
 	for k, i := range shown {
 		tiles = append(tiles, plot.Tile{Values: pixels.Row(k), Caption: []string{
@@ -134,33 +119,34 @@ func (a answers) mistakes(transpose bool) *plot.Picture {
 	if len(shown) == 0 {
 		note = "There are no mistakes to show. Try examples that it was not trained on."
 	}
-	return plot.Tiles(a.title(), note, tiles, height, width, 10)
+	return plot.Tiles(a.title, note, tiles, shape)
 }
 
 // heatMap draws the confusion matrix. Of many classes, it keeps those that
-// take part in the most mistakes, and gives the others one column between them.
+// take part in the most mistakes, and the others share one last column.
 func (a answers) heatMap() *plot.Picture {
-	const note = "Blue is right and orange is wrong. A larger part of a row has a deeper colour."
-	if len(a.Labels) <= mostClasses {
-		return plot.HeatMap(a.title(), note, confusion(a.predicted, a.Classes, len(a.Labels)), a.Labels)
-	}
-	mistakes, order := make([]int, len(a.Labels)), make([]int, len(a.Labels))
+	mistakes, classes := make([]int, len(a.Labels)), make([]int, len(a.Labels))
 	for _, i := range a.wrong {
 		mistakes[a.Classes[i]]++
 		mistakes[a.predicted[i]]++
 	}
-	for k := range order {
-		order[k] = k
+	for k := range classes {
+		classes[k] = k
 	}
-	slices.SortStableFunc(order, func(j, k int) int { return mistakes[k] - mistakes[j] })
-	place, labels := slices.Repeat([]int{mostClasses}, len(order)), []string{}
-	for _, class := range slices.Sorted(slices.Values(order[:mostClasses])) {
+	slices.SortStableFunc(classes, func(j, k int) int { return mistakes[k] - mistakes[j] })
+	kept := min(len(classes), mostClasses)
+	place, labels := slices.Repeat([]int{kept}, len(classes)), []string{}
+	for _, class := range slices.Sorted(slices.Values(classes[:kept])) {
 		place[class], labels = len(labels), append(labels, a.Labels[class])
+	}
+	note := "Blue is right and orange is wrong. The commonest mistake has the deepest orange."
+	if kept < len(classes) {
+		labels = append(labels, fmt.Sprintf("the other %d", len(classes)-kept))
+		note += fmt.Sprintf(" These are the %d most confused classes.", kept)
 	}
 	predicted, actual := make([]int, len(a.Classes)), make([]int, len(a.Classes))
 	for i, class := range a.Classes {
 		predicted[i], actual[i] = place[a.predicted[i]], place[class]
 	}
-	labels = append(labels, fmt.Sprintf("the other %d", len(order)-mostClasses))
-	return plot.HeatMap(a.title(), fmt.Sprintf("The %d classes in the most mistakes. %s", mostClasses, note), confusion(predicted, actual, len(labels))[:mostClasses], labels)
+	return plot.HeatMap(a.title, note, confusion(predicted, actual, len(labels))[:kept], labels)
 }

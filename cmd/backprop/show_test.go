@@ -4,10 +4,12 @@ import (
 	"encoding/xml"
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/backprop-go/backprop/cmd/internal/plot"
 	"github.com/backprop-go/backprop/network/model"
 )
 
@@ -120,6 +122,30 @@ func TestTheSurestMistakeComesFirst(t *testing.T) {
 	succeed(t, "show", "m.mat", "right.csv", "-o", "w.svg")
 	if got := textsIn(t, "w.svg"); len(got) != 2 || !strings.Contains(got[1], "no mistakes") {
 		t.Errorf("with no mistakes, the texts are %q", got)
+	}
+}
+
+// A picture whose pixels run row by row, with -transpose, is the same as one whose pixels run column by column.
+func TestTransposeTurnsTheMistakesAndTheFilm(t *testing.T) {
+	inScratch(t, "columns.csv", "1,7"+strings.Repeat(",0", 62)+",cat\n", "rows.csv", "1,0,0,0,0,0,0,0,7"+strings.Repeat(",0", 55)+",cat\n")
+	m := layer(t, []string{"cat", "dog"}, append([]float64{0, 1}, make([]float64, 63)...))
+	saveModel(t, m)
+	succeed(t, "show", "m.mat", "columns.csv", "-o", "columns.svg")
+	succeed(t, "show", "m.mat", "rows.csv", "-o", "rows.svg", "-transpose")
+	succeed(t, "show", "m.mat", "rows.csv", "-o", "sideways.svg")
+	if upright := contents(t, "columns.svg"); contents(t, "rows.svg") != upright || contents(t, "sideways.svg") == upright {
+		t.Error("only -transpose should turn the mistakes upright")
+	}
+
+	frame := func(inked int, transpose plot.Transpose) *plot.Picture {
+		theta := make([]float64, 1+64)
+		theta[1+inked] = 1
+		r := recorder{job: &training{transpose: transpose}}
+		r.addFrame(layer(t, m.Labels, theta), "")
+		return r.frames[0]
+	}
+	if upright := frame(1, false); !reflect.DeepEqual(frame(8, true), upright) || reflect.DeepEqual(frame(8, false), upright) {
+		t.Error("only -transpose should turn the film upright")
 	}
 }
 

@@ -4,13 +4,14 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/backprop-go/backprop/network"
 	"github.com/backprop-go/backprop/network/digits"
 )
 
-// tracePicture prints the way of one picture through a model of digits.
+// tracePicture prints the value of every unit of a model of digits, for one picture.
 func tracePicture(w io.Writer, pictures pictureReader, pixels []float64) error {
 	features := pictures.features(pixels)
 	label, score, err := pictures.model.Predict(features)
@@ -35,13 +36,12 @@ func tracePicture(w io.Writer, pictures pictureReader, pixels []float64) error {
 	last := len(pass.A) - 1
 	for l := 1; l < last; l++ {
 		fmt.Fprintf(w, "\nHidden layer %d: the activation of each unit, by equations (3) and (4)\n", l)
-		const across, length = 4, 8
-		text := ""
+		var cells []string
 		for j, a := range pass.A[l] {
-			if text += fmt.Sprintf("%4d %.2f %-*s", j+1, a, length, bar(a, length)); j%across == across-1 || j == len(pass.A[l])-1 {
-				fmt.Fprintln(w, strings.TrimRight(text, " "))
-				text = ""
-			}
+			cells = append(cells, fmt.Sprintf("%4d %.2f %-8s", j+1, a, bar(a, 8)))
+		}
+		for row := range slices.Chunk(cells, 4) {
+			fmt.Fprintln(w, strings.TrimRight(strings.Join(row, ""), " "))
 		}
 	}
 	fmt.Fprint(w, "\nOutput: the score of each digit\n")

@@ -50,7 +50,7 @@ func runTrain(env cli.Env, args []string) error {
 			return fmt.Errorf("-holdout: %w", err)
 		}
 	}
-	if err := pictures.prepare(data, test); err != nil {
+	if err := pictures.prepare(env, data, test); err != nil {
 		return err
 	}
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/backprop-go/backprop/cmd/internal/cli"
 	"github.com/backprop-go/backprop/cmd/internal/dataset"
+	"github.com/backprop-go/backprop/cmd/internal/plot"
 	"github.com/backprop-go/backprop/matrix"
 	"github.com/backprop-go/backprop/network"
 	"github.com/backprop-go/backprop/network/model"
@@ -21,6 +22,7 @@ type training struct {
 	data               dataset.Options
 	output             string
 	curve, sweep, film string
+	transpose          plot.Transpose
 	holdout            float64
 	asJSON             bool
 }
@@ -39,6 +41,7 @@ Ctrl-C saves the best network so far.`)
 	flags.StringVar(&job.curve, "curve", "", "draw the cost against the iteration in `file`.svg")
 	flags.StringVar(&job.sweep, "sweep", "", "draw the training and validation costs against λ in `file`.svg")
 	flags.StringVar(&job.film, "film", "", "film the regions of two features, or the hidden units of pictures, in `file`.gif")
+	job.transpose.AddFlag(flags)
 	flags.Func("hidden", "`units` in each hidden layer, such as 100,50, or 0 for none (default 25, or 100 above ten classes)", job.setHidden)
 	flags.Func("lambda", "weight `λ` of the penalty (default: chosen by cross-validation)", nonNegative(&lambda))
 	flags.IntVar(&job.Iterations, "iters", 500, "the most `iterations` to run")

@@ -3,11 +3,12 @@ package main
 // The pictures that train draws: -curve, -sweep and -film.
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
+	"github.com/backprop-go/backprop/cmd/internal/cli"
 	"github.com/backprop-go/backprop/cmd/internal/plot"
 	"github.com/backprop-go/backprop/matrix"
 	"github.com/backprop-go/backprop/matrix/grid"
@@ -25,7 +26,7 @@ type recorder struct {
 	paths              []string   // of those files
 
 	test           model.Data   // the held-out examples, if any
-	plane          plot.Regions // the training examples, if they have two features
+	regions        plot.Regions // the training examples, if they have two features
 	costs, heldOut []plot.Point
 	frames         []*plot.Picture
 
@@ -33,40 +34,38 @@ type recorder struct {
 }
 
 // newRecorder checks the files that the flags name.
-func newRecorder(job *training) (*recorder, error) {
-	r := &recorder{job: job}
-	for _, p := range []struct {
-		flag, path string
-		endings    []string
-		file       **plot.File
-	}{{"curve", job.curve, plot.SVG, &r.curve}, {"sweep", job.sweep, plot.SVG, &r.sweep}, {"film", job.film, plot.GIF, &r.film}} {
-		if job.flags.Given(p.flag) {
-			file, err := plot.NewFile("-"+p.flag, p.path, p.endings, slices.Concat(job.files, r.paths, []string{job.output})...)
-			if err != nil {
-				return nil, err
-			}
-			*p.file, r.paths = file, append(r.paths, p.path)
+func newRecorder(job *training) (r *recorder, err error) {
+	r = &recorder{job: job}
+	check := func(flag, path string, endings []string) (file *plot.File) {
+		if err == nil && job.flags.Given(flag) {
+			file, err = plot.NewFile("-"+flag, path, endings, slices.Concat(job.files, r.paths, []string{job.output})...)
+			r.paths = append(r.paths, path)
 		}
+		return file
 	}
-	return r, nil
+	r.curve, r.sweep, r.film = check("curve", job.curve, plot.SVG), check("sweep", job.sweep, plot.SVG), check("film", job.film, plot.GIF)
+	return r, err
 }
 
 // prepare notes the examples, before training scales them.
-func (r *recorder) prepare(data, test model.Data) error {
+func (r *recorder) prepare(env cli.Env, data, test model.Data) error {
 	r.test = test
-	if height, _ := data.Layout.Picture(); r.film == nil || height > 0 && data.X.Cols() != 2 {
-		return nil
-	}
-	if data.X.Cols() != 2 {
+	switch height, _ := data.Layout.Picture(); {
+	case r.film == nil:
+	case data.X.Cols() == 2:
+		data.X = data.X.Clone()
+		model.RawScale(data.X).Apply(data.X) // fills any gaps
+		r.regions = regions(data)
+	case height > 0:
+		r.job.transpose.Offer(env, r.job.files, data.Layout)
+	default:
 		return fmt.Errorf("-film needs two features or pictures, but the examples have %d features; choose two columns of numbers with -x", data.X.Cols())
 	}
-	data.X = data.X.Clone()
-	model.RawScale(data.X).Apply(data.X) // fills any gaps
-	r.plane = plane(data)
 	return nil
 }
 
-// watch records a step. What takes time is done ever more seldom, as the network changes ever more slowly.
+// watch records a step. Held-out costs and frames take time, so the gaps between
+// them grow with the iteration: the network changes fastest at the start.
 func (r *recorder) watch(s model.Step) {
 	if !matrix.Finite(s.Cost) {
 		return
@@ -76,42 +75,39 @@ func (r *recorder) watch(s model.Step) {
 		if r.test.Classes != nil {
 			point.Y -= s.Penalty()
 		}
-		if point.Y >= 1e-9*s.Cost { // or else a vast penalty has left nothing but rounding
+		if point.Y >= 1e-9*s.Cost { // less than that is only the rounding error of a huge penalty
 			r.costs = append(r.costs, point)
 		}
-		if s.Iterations >= r.nextHeldOut {
-			r.judge(s.Model(), s.Iterations)
+		if r.test.Classes != nil && s.Iterations >= r.nextHeldOut {
+			r.addHeldOut(s.Model(), s.Iterations)
+			r.nextHeldOut = s.Iterations + 1 + s.Iterations/16
 		}
 	}
 	if r.film != nil && s.Iterations >= r.nextFrame {
-		r.shoot(s.Model(), fmt.Sprintf("Iteration %d: cost %.4g", s.Iterations, s.Cost))
+		r.addFrame(s.Model(), fmt.Sprintf("Iteration %d: cost %.4g", s.Iterations, s.Cost))
 		r.nextFrame = s.Iterations + 1 + s.Iterations/7
 	}
 }
 
-// judge records the cost on the held-out examples.
-func (r *recorder) judge(m *model.Model, iteration int) {
-	r.nextHeldOut = iteration + 1 + iteration/16
-	if r.test.Classes == nil {
-		return
-	}
-	if _, cost, err := m.Evaluate(r.test.X, r.test.Classes); err == nil { // a cost that overflows has no place on the chart
+// addHeldOut records the cost on the held-out examples, unless it overflows.
+func (r *recorder) addHeldOut(m *model.Model, iteration int) {
+	if _, cost, err := m.Evaluate(r.test.X, r.test.Classes); err == nil {
 		r.heldOut = append(r.heldOut, plot.Point{X: float64(iteration), Y: cost})
 	}
 }
 
-// shoot adds a frame to the film.
-func (r *recorder) shoot(m *model.Model, title string) {
-	if regions := r.plane; regions.Points != nil {
-		regions.Title, regions.Classify, regions.Frame = title, m.Network().Predictor(), true
-		r.frames = append(r.frames, regions.Picture())
+// addFrame draws the regions of m, or else its hidden units, unless their weights overflow.
+func (r *recorder) addFrame(m *model.Model, title string) {
+	if frame := r.regions; frame.Points != nil {
+		frame.Title, frame.Classify, frame.Film = title, m.Network().Predictor(), true
+		r.frames = append(r.frames, frame.Picture())
 		return
 	}
 	units := firstLayer(m)
-	shown := min(units.Rows(), filmedUnits)
-	height, width := m.Layout.Picture()
-	if img, err := grid.Draw(units.RowRange(0, shown), grid.Layout{Height: height, Width: width}); err == nil { // weights that overflow have no shade
-		r.frames = append(r.frames, plot.Framed(title, fmt.Sprintf("The weights of units 1 to %d. Light is positive.", shown), img))
+	units = units.RowRange(0, min(units.Rows(), filmedUnits))
+	shape := r.job.transpose.Apply(units, m.Layout)
+	if img, err := grid.Draw(units, shape); err == nil {
+		r.frames = append(r.frames, plot.Titled(title, fmt.Sprintf("The weights of units 1 to %d. Light is positive.", units.Rows()), img))
 	}
 }
 
@@ -119,9 +115,9 @@ func (r *recorder) shoot(m *model.Model, title string) {
 func (r *recorder) save(m *model.Model, result model.Result) error {
 	var errs []error
 	if r.curve != nil {
-		// After a rate that is too large, m is not the network of the last iteration.
-		if result.Stop != network.RateTooLarge && !slices.ContainsFunc(r.heldOut, func(p plot.Point) bool { return int(p.X) == result.Iterations }) {
-			r.judge(m, result.Iterations)
+		// The held-out curve ends with m, if m is the network of the last iteration.
+		if n := len(r.heldOut); n > 0 && int(r.heldOut[n-1].X) < result.Iterations && result.Stop != network.RateTooLarge {
+			r.addHeldOut(m, result.Iterations)
 		}
 		errs = append(errs, r.curve.Write(r.curveChart(m).Picture()))
 	}
@@ -129,7 +125,7 @@ func (r *recorder) save(m *model.Model, result model.Result) error {
 		errs = append(errs, r.sweep.Write(sweepChart(m, result.Trials).Picture()))
 	}
 	if r.film != nil {
-		r.shoot(m, fmt.Sprintf("The saved model: cost %.4g", result.Cost))
+		r.addFrame(m, fmt.Sprintf("The saved model: cost %.4g", result.Cost))
 		errs = append(errs, r.film.WriteFilm(r.frames))
 	}
 	return errors.Join(errs...)
@@ -149,12 +145,10 @@ func (r *recorder) curveChart(m *model.Model) plot.Chart {
 	if r.test.Classes != nil {
 		chart.Note, chart.Y.Label = "If the held-out cost rises while the training cost falls, the network is overfitting.", "cost J without the penalty"
 		chart.Series = []plot.Series{{Name: "training", Points: r.costs}, {Name: "held out", Points: r.heldOut}}
-		lowest := math.Inf(1)
-		for _, p := range r.heldOut {
-			if p.Y < lowest {
-				lowest, chart.MarkAt, chart.Mark = p.Y, p.X, fmt.Sprintf("lowest held-out cost: %.3g", p.Y)
-			}
-		}
+	}
+	if r.heldOut != nil {
+		lowest := slices.MinFunc(r.heldOut, func(a, b plot.Point) int { return cmp.Compare(a.Y, b.Y) })
+		chart.Mark, chart.MarkAt = fmt.Sprintf("lowest held-out cost: %.3g", lowest.Y), lowest.X
 	}
 	return chart
 }
@@ -174,8 +168,9 @@ func sweepChart(m *model.Model, trials []model.Trial) plot.Chart {
 			chart.Mark, chart.MarkAt = fmt.Sprintf("the choice: λ = %v", t.Lambda), t.Lambda
 		}
 	}
-	if chart.Series = []plot.Series{training, validation}; len(trials) == 0 {
-		chart.Note = "Training was interrupted before any λ had been judged."
+	chart.Series = []plot.Series{training, validation}
+	if len(trials) == 0 {
+		chart.Note = "Training was interrupted before any λ had been tried."
 	}
 	return chart
 }

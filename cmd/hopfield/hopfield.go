@@ -49,7 +49,7 @@ func store(xi matrix.Dense) memory {
 	return memory{w, mu, v}
 }
 
-// field returns the weighted input of unit i in the state s. Its sign is the value that the unit is pulled towards.
+// field returns the weighted input of unit i in the state s. The unit is pulled towards its sign.
 func (m memory) field(s []float64, i int) float64 {
 	// (H3)  hᵢ = Σⱼ wᵢⱼ (sⱼ − μⱼ) + vμᵢ
 	h := m.v * m.mu[i]

@@ -109,7 +109,7 @@ func load(files []string) (names []string, patterns matrix.Dense, err error) {
 	}
 	patterns = matrix.FromRows(pictures...)
 	for i, ink := range patterns.Flat() {
-		patterns.Flat()[i] = math.Copysign(1, ink-0.4) // below ½, to keep thin strokes
+		patterns.Flat()[i] = math.Copysign(1, ink-0.4) // the threshold is below ½, to keep thin strokes
 	}
 	return names, patterns, nil
 }
@@ -127,7 +127,7 @@ func read(path string) ([]float64, error) {
 	return pixels, nil
 }
 
-// corrupt returns a copy of pattern with that many units flipped.
+// corrupt returns a copy of pattern in which the given number of random units are flipped.
 func corrupt(pattern []float64, flips int, random *rand.Rand) []float64 {
 	s := slices.Clone(pattern)
 	for _, i := range random.Perm(len(s))[:flips] {

@@ -9,7 +9,6 @@ import (
 	"github.com/backprop-go/backprop/cmd/internal/cli"
 	"github.com/backprop-go/backprop/cmd/internal/dataset"
 	"github.com/backprop-go/backprop/cmd/internal/plot"
-	"github.com/backprop-go/backprop/matrix/grid"
 	"github.com/backprop-go/backprop/network"
 	"github.com/backprop-go/backprop/network/digits"
 	"github.com/backprop-go/backprop/network/model"
@@ -33,13 +32,15 @@ func run(env cli.Env, args []string) error {
 	table := flags.String("units", "", "write each example's unit to this CSV `file`")
 	reading := dataset.Options{Labels: dataset.Optional, Remark: env.Remark}
 	reading.AddFlags(flags.FlagSet)
+	var transpose plot.Transpose
+	transpose.AddFlag(flags)
 	files, err := flags.Operands(env, args, 0, 1)
 	if err != nil {
 		return err
 	}
 	units := *rows * *cols
 	if min(*rows, *cols) < 1 || max(*rows, *cols, units) > maxUnits || units < 2 {
-		return cli.Usage(fmt.Sprintf("a map of %d×%d units; choose -rows and -cols that give from 2 to %d", *rows, *cols, maxUnits))
+		return cli.Usage(fmt.Sprintf("a map cannot have %d×%d units; choose -rows and -cols whose product is from 2 to %d", *rows, *cols, maxUnits))
 	}
 	drawing, err := plot.NewFile("-o", *picture, plot.Still, files...)
 	if err != nil {
@@ -85,13 +86,16 @@ func run(env cli.Env, args []string) error {
 	}
 
 	// Each file is written even if the other fails.
-	caption := "each unit's prototype"
-	if height, width := set.Layout.Picture(); pictures {
-		err = drawing.WriteGrid(prototypes(s, scale), grid.Layout{Height: height, Width: width, Columns: s.cols})
+	caption, w := "each unit's prototype", prototypes(s, scale)
+	if pictures {
+		transpose.Offer(env, files, set.Layout)
+		shape := transpose.Apply(w, set.Layout)
+		shape.Columns = s.cols
+		err = drawing.WriteGrid(w, shape)
 	} else {
 		names := set.Layout.FeatureNames()
 		caption = "each feature across the map, light where it is high: " + cli.List(names)
-		err = drawing.Write(featureMaps(s, prototypes(s, scale), names))
+		err = drawing.Write(featureMaps(s, w, names))
 	}
 	if err == nil {
 		fmt.Fprintf(env.Stdout, "\n%s\n", cli.Safe(*picture+" shows "+caption+"."))

@@ -165,6 +165,19 @@ func TestATableGetsANamedTileForEachFeature(t *testing.T) {
 	}
 }
 
+func TestTransposeTurnsPixelsThatRunRowByRow(t *testing.T) {
+	t.Chdir(t.TempDir())
+	blank := strings.Repeat("0,", 63) + "0\n"
+	write(t, "columns.csv", strings.Repeat(blank+"0,1"+strings.Repeat(",0", 62)+"\n", 5))
+	write(t, "rows.csv", strings.Repeat(blank+"0,0,0,0,0,0,0,0,1"+strings.Repeat(",0", 55)+"\n", 5))
+	const flags = " -y none -header no -rows 1 -cols 2 -o "
+	_, remarks, _ := kohonen(t, "columns.csv"+flags+"a.pgm")
+	succeed(t, "rows.csv -transpose"+flags+"b.pgm")
+	if !reflect.DeepEqual(read(t, "a.pgm"), read(t, "b.pgm")) || !strings.Contains(remarks, "add -transpose") {
+		t.Errorf("the pictures differ, or the flag is not offered: %q", remarks)
+	}
+}
+
 func TestALastColumnOfManyWholeNumbersIsAFeature(t *testing.T) {
 	t.Chdir(t.TempDir())
 	text, colours := "r,g,b\n", uniform(600, 3, 1)

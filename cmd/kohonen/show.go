@@ -16,6 +16,7 @@ import (
 	"github.com/backprop-go/backprop/cmd/internal/cli"
 	"github.com/backprop-go/backprop/cmd/internal/plot"
 	"github.com/backprop-go/backprop/matrix"
+	"github.com/backprop-go/backprop/matrix/grid"
 	"github.com/backprop-go/backprop/network/model"
 )
 
@@ -66,7 +67,7 @@ func featureMaps(s som, prototypes matrix.Dense, names []string) *plot.Picture {
 		tiles = append(tiles, plot.Tile{Values: values, Caption: []string{name, fmt.Sprintf("%.4g to %.4g", slices.Min(values), slices.Max(values))}})
 	}
 	columns := max(4, int(math.Ceil(math.Sqrt(float64(len(tiles))))))
-	return plot.Tiles(title, "Black is the lowest value, and white the highest.", tiles, s.rows, s.cols, columns)
+	return plot.Tiles(title, "Black is the lowest value, and white the highest.", tiles, grid.Layout{Height: s.rows, Width: s.cols, Columns: columns})
 }
 
 const unitsHeader = "example,unit,row,column"

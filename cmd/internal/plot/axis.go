@@ -8,7 +8,7 @@ import (
 	"strconv"
 )
 
-// An Axis has a label. It may be logarithmic, or count in whole numbers.
+// An Axis has a label. It may be logarithmic, or have ticks only at whole numbers.
 type Axis struct {
 	Label      string
 	Log, Whole bool
@@ -17,75 +17,79 @@ type Axis struct {
 // shows reports whether v has a place on the axis. NaN and infinity have none.
 func (a Axis) shows(v float64) bool { return math.Abs(v) < 1e305 && (v > 1e-305 || !a.Log) }
 
-// A ruler places values on the page.
+// A ruler is an axis that has been fitted to some values.
 type ruler struct {
 	Axis
-	log       bool    // not for a narrow range, which has too few round numbers
-	low, high float64 // the values at the ends, or their logarithms
-	from, to  float64 // the ends, in pixels
+	log       bool    // whether it really is logarithmic
+	low, high float64 // the values at its ends, or their logarithms
+	from, to  float64 // its ends on the page
 	ticks     []float64
-	digits    int // that tell the ticks apart
+	digits    int // enough to tell the ticks apart
 }
 
-// fit returns a ruler that has room to spare around the values, and round ticks.
+// fit returns a ruler that reaches a little beyond the values, with ticks at round numbers.
+//
+// If the values of a Log axis lie within a factor of 8, the ruler is linear and
+// starts at 0. So a cost that has hardly fallen looks flat.
 func (a Axis) fit(values []float64) ruler {
+	r := ruler{Axis: a}
 	if len(values) == 0 {
-		return ruler{Axis: a}
+		return r
 	}
 	low, high := slices.Min(values), slices.Max(values)
-	if high-low <= 1e-12*math.Abs(high)+1e-305 { // a constant lies in the middle
+	switch {
+	case a.Log && high > 8*low:
+		low, high, r.log, r.Label = math.Log10(low), math.Log10(high), true, a.Label+" (log scale)"
+	case a.Log:
+		low = 0
+	case high-low <= 1e-12*math.Abs(high)+1e-305: // a constant lies in the middle
 		half := cmp.Or(math.Abs(high)/2, 1) + 1e-305
 		low, high = low-half, high+half
 	}
-	r := ruler{Axis: a, log: a.Log && low > 0 && high > 8*low, digits: 6}
-	if r.log {
-		low, high, r.Label = math.Log10(low), math.Log10(high), a.Label+" (log scale)"
-	}
 	r.low, r.high = low-(high-low)/25, high+(high-low)/25
 
-	const mostSteps = 8
-	if r.log { // 1, 2, 5, 10, …, or powers of ten over a wide range
-		stride := 1
-		if high-low > 2.5 {
-			stride = 3 * int(math.Ceil((high-low)/mostSteps))
+	step := roundUp((high - low) / 8)
+	if a.Whole || r.log {
+		step = max(step, 1)
+	}
+	r.digits = max(6, 1+exponent(max(-low, high))-exponent(step))
+	for k := int64(math.Floor(r.low / step)); float64(k)*step <= r.high; k++ {
+		tick := float64(k) * step
+		if r.log {
+			tick = math.Pow10(int(tick))
 		}
-		for n := stride * int(math.Floor(3*r.low/float64(stride))); math.Log10(round(n)) <= r.high; n += stride {
-			if math.Log10(round(n)) >= r.low {
-				r.ticks = append(r.ticks, round(n))
-			}
+		r.ticks = append(r.ticks, tick)
+		if r.log && high-low <= 2.5 { // the powers of ten are too few
+			r.ticks = append(r.ticks, 2*tick, 5*tick)
 		}
-		return r
 	}
-	least := (high - low) / mostSteps
-	if a.Whole {
-		least = max(least, 1)
-	}
-	step := 0.0
-	for n := 3 * decade(least); step < least; n++ {
-		step = round(n)
-	}
-	for k := int64(math.Ceil(r.low / step)); float64(k)*step <= r.high; k++ {
-		r.ticks = append(r.ticks, float64(k)*step)
-	}
-	r.digits = max(r.digits, 1+decade(max(-low, high))-decade(step))
+	r.ticks = slices.DeleteFunc(r.ticks, func(v float64) bool { return r.fraction(v) < 0 || r.fraction(v) > 1 })
 	return r
 }
 
-func decade(v float64) int { return int(math.Floor(math.Log10(v) + 1e-9)) }
+// exponent returns the n for which 10ⁿ ≤ v < 10ⁿ⁺¹.
+func exponent(v float64) int { return int(math.Floor(math.Log10(v) + 1e-9)) }
 
-// round returns member n of …, 0.5, 1, 2, 5, 10, …, where member 0 is 1.
-func round(n int) float64 {
-	place := (n%3 + 3) % 3
-	return [3]float64{1, 2, 5}[place] * math.Pow10((n-place)/3)
+// roundUp returns the first of …, 0.5, 1, 2, 5, 10, … that is at least v.
+func roundUp(v float64) float64 {
+	power := math.Pow10(exponent(v))
+	for _, factor := range []float64{1, 2, 5} {
+		if factor*power >= v {
+			return factor * power
+		}
+	}
+	return 10 * power
 }
 
-func (r ruler) at(v float64) float64 {
+// fraction returns how far along the ruler v lies, from 0 to 1.
+func (r ruler) fraction(v float64) float64 {
 	if r.log {
 		v = math.Log10(v)
 	}
-	return r.from + (v-r.low)/(r.high-r.low)*(r.to-r.from)
+	return (v - r.low) / (r.high - r.low)
 }
 
+func (r ruler) at(v float64) float64  { return r.from + r.fraction(v)*(r.to-r.from) }
 func (r ruler) text(v float64) string { return strconv.FormatFloat(v, 'g', r.digits, 64) }
 
 // widest returns the width of the longest number on the ruler.
@@ -103,7 +107,7 @@ type frame struct {
 }
 
 // newFrame returns a frame that holds the points. It leaves room on its left for the numbers.
-func newFrame(x, y Axis, points []Point, top, width, height int) frame {
+func newFrame(x, y Axis, points []Point, width, height int) frame {
 	var xs, ys []float64
 	for _, p := range points {
 		if x.shows(p.X) && y.shows(p.Y) {
@@ -112,13 +116,10 @@ func newFrame(x, y Axis, points []Point, top, width, height int) frame {
 	}
 	f := frame{x: x.fit(xs), y: y.fit(ys)}
 	left := margin + 32 + int(f.y.widest())
-	f.Rectangle = image.Rect(left, top, left+width, top+height)
-	f.x.from, f.x.to, f.y.from, f.y.to = float64(left), float64(left+width), float64(top+height), float64(top)
+	f.Rectangle = image.Rect(left, heading, left+width, heading+height)
+	f.x.from, f.x.to, f.y.from, f.y.to = float64(f.Min.X), float64(f.Max.X), float64(f.Max.Y), float64(f.Min.Y)
 	return f
 }
-
-// footing is the height of the numbers and the label under a frame.
-const footing = 64
 
 func (f frame) shows(p Point) bool { return f.x.shows(p.X) && f.y.shows(p.Y) }
 func (f frame) at(p Point) Point   { return Point{f.x.at(p.X), f.y.at(p.Y)} }
@@ -127,20 +128,25 @@ func (f frame) at(p Point) Point   { return Point{f.x.at(p.X), f.y.at(p.Y)} }
 func (f frame) draw(p *Picture) {
 	left, right, bottom, top := f.x.from, f.x.to, f.y.from, f.y.to
 	p.add(line(grey, 1, Point{left, top}, Point{left, bottom}, Point{right, bottom}, Point{right, top}, Point{left, top}))
-	free := 0.0 // long numbers would run into each other
+	free := 0.0 // a number to the left of this would overlap the one before
 	for _, v := range f.x.ticks {
 		x := f.x.at(v)
 		p.add(line(grey, 1, Point{x, bottom}, Point{x, bottom + 5}))
 		if x >= free {
-			p.add(label{at: Point{x, bottom + 17}, text: f.x.text(v), size: textSize, colour: black, anchor: middle})
+			p.add(label{at: Point{x, bottom + 17}, text: f.x.text(v), anchor: middle})
 			free = x + f.x.widest() + 8
 		}
 	}
 	for _, v := range f.y.ticks {
 		y := f.y.at(v)
-		p.add(line(grey, 1, Point{left - 5, y}, Point{left, y}), label{at: Point{left - 9, y}, text: f.y.text(v), size: textSize, colour: black, anchor: end})
+		p.add(line(grey, 1, Point{left - 5, y}, Point{left, y}), label{at: Point{left - 9, y}, text: f.y.text(v), anchor: end})
 	}
-	const size = textSize + 1
-	p.add(label{Point{(left + right) / 2, bottom + 42}, shorten(f.x.Label, size, right-left), "feature 1", size, black, middle, 0},
-		label{Point{margin + 4, (top + bottom) / 2}, shorten(f.y.Label, size, bottom-top), "feature 2", size, black, middle, -90})
+	p.nameAxes(f.Rectangle, f.x.Label, f.y.Label, 0)
+}
+
+// nameAxes writes x under the rectangle r, lower than usual by drop, and y at the left of the page.
+func (p *Picture) nameAxes(r image.Rectangle, x, y string, drop float64) {
+	centre := r.Min.Add(r.Max).Div(2)
+	p.add(label{at: Point{float64(centre.X), float64(r.Max.Y) + 42 + drop}, text: shorten(x, float64(r.Dx())), fallback: "feature 1", anchor: middle},
+		label{at: Point{margin + 4, float64(centre.Y)}, text: shorten(y, float64(r.Dy())), fallback: "feature 2", anchor: middle, angle: -90})
 }

@@ -42,7 +42,7 @@ type File struct {
 }
 
 // NewFile is cli.NewOutput for the picture that a flag names. The format follows
-// from the ending of path. It makes Folder if path lies there.
+// from the ending of path. If path lies in Folder, it creates that folder.
 func NewFile(flag, path string, endings []string, others ...string) (*File, error) {
 	ending := strings.ToLower(filepath.Ext(path))
 	if !slices.Contains(endings, ending) {
@@ -62,21 +62,10 @@ func (f *File) Write(p *Picture) error {
 	if f.ending == ".svg" {
 		return f.output.Write(p.WriteSVG)
 	}
-	page := image.NewGray(image.Rect(0, 0, p.width, p.height))
-	draw.Draw(page, page.Rect, p.paint(), image.Point{}, draw.Src)
+	page := image.NewGray(p.page())
+	draw.Draw(page, page.Rect, p.paint(page.Rect), image.Point{}, draw.Src)
 	return f.writeGrey(page)
 }
-
-func (f *File) writeGrey(page *image.Gray) error {
-	return f.output.Write(func(w io.Writer) error {
-		if f.ending == ".pgm" {
-			return grid.WritePGM(w, page)
-		}
-		return grid.WritePNG(w, page)
-	})
-}
-
-const side = 480 // pixels that a small grid is enlarged towards
 
 // WriteGrid saves tiles as package grid draws them, large enough to look at.
 func (f *File) WriteGrid(tiles matrix.Dense, layout grid.Layout) error {
@@ -84,45 +73,54 @@ func (f *File) WriteGrid(tiles matrix.Dense, layout grid.Layout) error {
 	if err != nil {
 		return err
 	}
-	if zoom := side / max(img.Rect.Dx(), img.Rect.Dy()); zoom > 1 {
-		img = resize(img, img.Rect.Max.Mul(zoom))
-	}
-	if f.ending == ".svg" {
-		return f.Write(&Picture{img.Rect.Dx(), img.Rect.Dy(), []shape{bitmap{img.Rect, img}}})
-	}
-	return f.writeGrey(img)
+	return f.writeGrey(enlarge(img))
 }
 
-// WriteFilm saves pictures as a GIF that repeats. It keeps the first and the last,
-// and as many of the others, evenly spaced, as fit its limits.
+func (f *File) writeGrey(img *image.Gray) error {
+	return f.output.Write(func(w io.Writer) error {
+		switch f.ending {
+		case ".pgm":
+			return grid.WritePGM(w, img)
+		case ".png":
+			return grid.WritePNG(w, img)
+		}
+		return (&Picture{[]shape{bitmap{img.Rect.Add(image.Pt(margin, margin)), img}}}).WriteSVG(w)
+	})
+}
+
+// WriteFilm saves pictures as a GIF that repeats, in at most 48 frames and less than 1 MB.
+// It keeps the first picture, the last, and as many as fit at even steps between them.
 func (f *File) WriteFilm(pictures []*Picture) error {
 	const mostFrames, mostBytes = 48, 1_000_000
-	var file bytes.Buffer
-	for count := min(len(pictures), mostFrames); file.Len() == 0 || file.Len() >= mostBytes; count = count * mostBytes / (file.Len() + file.Len()/20) {
-		frames := make([]*Picture, max(count, 2))
+	for count := min(len(pictures), mostFrames); ; {
+		frames := make([]*Picture, max(count, 2)) // two always fit
 		for k := range frames {
 			frames[k] = pictures[k*(len(pictures)-1)/(len(frames)-1)]
 		}
-		file.Reset()
+		var file bytes.Buffer
 		if err := gif.EncodeAll(&file, animate(frames)); err != nil {
 			return err
 		}
+		if file.Len() < mostBytes {
+			return f.output.Write(func(w io.Writer) error {
+				_, err := w.Write(file.Bytes())
+				return err
+			})
+		}
+		count = count*mostBytes/file.Len() - 1
 	}
-	return f.output.Write(func(w io.Writer) error {
-		_, err := w.Write(file.Bytes())
-		return err
-	})
 }
 
 // animate paints the frames. A pixel that has not changed is transparent, which compresses well.
 func animate(frames []*Picture) *gif.GIF {
-	film, nearest, width := &gif.GIF{}, map[color.RGBA]uint8{}, 0
+	var bounds image.Rectangle
 	for _, p := range frames {
-		width = max(width, p.width)
+		bounds = bounds.Union(p.page())
 	}
-	before := image.NewRGBA(image.Rect(0, 0, width, frames[0].height))
+	film, before, width := &gif.GIF{}, image.NewRGBA(bounds), bounds.Dx()
+	nearest := map[color.RGBA]uint8{} // remembers palette.Index, which is slow
 	for _, p := range frames {
-		page, frame := (&Picture{width, p.height, p.shapes}).paint(), image.NewPaletted(before.Rect, palette)
+		page, frame := p.paint(bounds), image.NewPaletted(bounds, palette)
 		for i := range frame.Pix {
 			frame.Pix[i] = uint8(len(palette) - 1)
 			if c := page.RGBAAt(i%width, i/width); c != before.RGBAAt(i%width, i/width) {

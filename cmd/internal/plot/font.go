@@ -2,10 +2,10 @@ package plot
 
 import "strings"
 
-// font has the characters of ASCII and three more, since the standard library has
-// no font. Each character is followed by the paths that a pen takes to write it,
-// with commas between. A path is pairs of digits, x and y. Capitals run from
-// y = 0 down to 6, small letters start at 2, and their tails reach 8.
+// font holds the characters of ASCII and three more, since the standard library
+// has no font. An entry is a character, and then the paths of a pen that writes
+// it, with commas between. Each point of a path is two digits, x and y. Capitals
+// run from y = 0 down to 6. Small letters start at 2, and their tails reach 8.
 const font = `
  0103041453616050110 1112026,0646 201103041420646 301103041423323,334445361605 436300444
  54000023243453616 64130100105163645443303 7004016 813020110304142331304051636454433
@@ -24,10 +24,10 @@ const font = `
  )00121507 *2125,0244,0442 +2125,0343 ,1607 -0333 .0605151606 /0730 :03,06 ;13,1607 <410345
  =0242,0444 >014305 ?011030414224,26 @36160501103041442422 [20000727 \0037 ]00202707
  ^022042 _0747 {20111203141526 |0007 }00111223141506 ~03123443 ×0235,3205 …06,26,46 λ001046,2306
-` + "`0011"
+` + " `0011 "
 
 // lettering returns the paths that write text, and their width, in the font's
-// units. It is not ok if the font lacks a character.
+// units. ok is false if the font lacks a character.
 func lettering(text string) (paths [][]Point, width float64, ok bool) {
 	const gap, space = 1.8, 3.2
 	for _, r := range text {
@@ -35,12 +35,12 @@ func lettering(text string) (paths [][]Point, width float64, ok bool) {
 			width += space
 			continue
 		}
-		glyph, found := glyphs[r]
+		_, entry, found := strings.Cut(font, " "+string(r))
 		if !found {
 			return nil, 0, false
 		}
 		left := width
-		for _, digits := range strings.Split(glyph, ",") {
+		for _, digits := range strings.Split(entry[:strings.IndexAny(entry, " \n")], ",") {
 			var path []Point
 			for ; digits != ""; digits = digits[2:] {
 				p := Point{left + float64(digits[0]-'0'), float64(digits[1] - '0')}
@@ -51,12 +51,3 @@ func lettering(text string) (paths [][]Point, width float64, ok bool) {
 	}
 	return paths, width - gap, true
 }
-
-var glyphs = func() map[rune]string {
-	glyphs := map[rune]string{}
-	for _, entry := range strings.Fields(font) {
-		runes := []rune(entry)
-		glyphs[runes[0]] = string(runes[1:])
-	}
-	return glyphs
-}()

@@ -8,9 +8,9 @@ import (
 	"math"
 )
 
-func (p *Picture) paint() *image.RGBA {
-	page := image.NewRGBA(image.Rect(0, 0, p.width, p.height))
-	box{page.Rect, white}.paint(page)
+func (p *Picture) paint(bounds image.Rectangle) *image.RGBA {
+	page := image.NewRGBA(bounds)
+	box{bounds, white}.paint(page)
 	for _, s := range p.shapes {
 		s.paint(page)
 	}
@@ -25,7 +25,7 @@ func (m bitmap) paint(page *image.RGBA) {
 	draw.Draw(page, m.Rectangle, m.image, image.Point{}, draw.Src)
 }
 
-// resize stretches an image without blurring it, which viewers of SVG would do.
+// resize stretches an image and keeps its pixels sharp. A viewer of SVG would blur them.
 func resize(img *image.Gray, size image.Point) *image.Gray {
 	resized := image.NewGray(image.Rectangle{Max: size})
 	for i := range resized.Pix {
@@ -34,20 +34,19 @@ func resize(img *image.Gray, size image.Point) *image.Gray {
 	return resized
 }
 
-// paint inks each pixel by how near its centre is to a segment, which smooths the edges.
+// paint colours each pixel by the distance from its centre to the path, which smooths the edges.
 func (s stroke) paint(page *image.RGBA) {
-	reach := s.width/2 + 0.5 // from the segment to the last pixel that gets any ink
-	for _, path := range s.paths {
-		for i, b := range path {
-			a := path[max(0, i-1)]
-			dx, dy := b.X-a.X, b.Y-a.Y
-			for y := int(min(a.Y, b.Y) - reach); y <= int(max(a.Y, b.Y)+reach); y++ {
-				for x := int(min(a.X, b.X) - reach); x <= int(max(a.X, b.X)+reach); x++ {
-					u, v := float64(x)+0.5-a.X, float64(y)+0.5-a.Y
-					along := max(0, min(1, (u*dx+v*dy)/max(dx*dx+dy*dy, 1e-9)))
-					if ink := reach - math.Hypot(u-along*dx, v-along*dy); ink > 0 {
-						page.SetRGBA(x, y, mix(page.RGBAAt(x, y), s.colour, min(ink, 1)))
-					}
+	reach := s.width/2 + 0.5 // the distance at which a pixel gets no ink
+	for i, b := range s.path {
+		a := s.path[max(0, i-1)]
+		dx, dy := b.X-a.X, b.Y-a.Y
+		for y := int(min(a.Y, b.Y) - reach); y <= int(max(a.Y, b.Y)+reach); y++ {
+			for x := int(min(a.X, b.X) - reach); x <= int(max(a.X, b.X)+reach); x++ {
+				// The point of the segment that is nearest to the pixel lies the fraction t of the way from a to b.
+				u, v := float64(x)+0.5-a.X, float64(y)+0.5-a.Y
+				t := max(0, min(1, (u*dx+v*dy)/max(dx*dx+dy*dy, 1e-9)))
+				if ink := reach - math.Hypot(u-t*dx, v-t*dy); ink > 0 {
+					page.SetRGBA(x, y, mix(page.RGBAAt(x, y), s.colour, min(ink, 1)))
 				}
 			}
 		}
@@ -57,14 +56,14 @@ func (s stroke) paint(page *image.RGBA) {
 func (l label) paint(page *image.RGBA) {
 	paths, width, ok := lettering(l.text)
 	if !ok {
-		paths, width, _ = lettering(l.standIn)
+		paths, width, _ = lettering(l.fallback)
 	}
 	sin, cos := math.Sincos(l.angle * math.Pi / 180)
 	for _, path := range paths {
 		for i, p := range path {
-			x, y := (p.X-width*float64(l.anchor)/2)*l.size*0.1, (p.Y-3)*l.size*0.115
+			x, y := (p.X-width*float64(l.anchor)/2)*l.height()*0.1, (p.Y-3)*l.height()*0.115
 			path[i] = Point{l.at.X + x*cos - y*sin, l.at.Y + x*sin + y*cos}
 		}
+		line(l.colour, l.height()/11, path...).paint(page)
 	}
-	stroke{colour: l.colour, width: l.size / 11, paths: paths}.paint(page)
 }

@@ -8,6 +8,7 @@ package plot
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/base64"
 	"encoding/xml"
 	"fmt"
@@ -15,23 +16,23 @@ import (
 	"image/color"
 	"image/png"
 	"io"
+	"math"
 	"strings"
 
 	"github.com/backprop-go/backprop/cmd/internal/cli"
 )
 
-// A Picture is shapes on a white page. Later shapes cover earlier ones.
-type Picture struct {
-	width, height int
-	shapes        []shape
-}
+// A Picture is shapes on a white page, which is as large as they need.
+// Later shapes cover earlier ones.
+type Picture struct{ shapes []shape }
 
 type shape interface {
+	Bounds() image.Rectangle // only its bottom right corner matters
 	svg(*bytes.Buffer)
 	paint(*image.RGBA)
 }
 
-// A Point is a place among the data, or on the page in pixels from the top left.
+// A Point is a position, either in the units of the data or in pixels from the top left of the page.
 type Point struct{ X, Y float64 }
 
 var (
@@ -61,28 +62,31 @@ const (
 	textSize = 15
 )
 
-// newPicture returns a page with a title and a note at the top. It is made wider if they need that.
-func newPicture(width, height int, title, note string) *Picture {
-	texts := []label{
-		{at: Point{margin, 26}, text: title, size: 19, colour: black},
-		{at: Point{margin, 52}, text: note, size: 14, colour: grey},
-	}
-	p := &Picture{width: width, height: height}
-	for _, l := range texts {
-		p.width = max(p.width, 2*margin+int(textWidth(l.text, l.size)))
-		p.add(l)
-	}
-	return p
+// newPicture returns a page with a title and a note at the top.
+func newPicture(title, note string) *Picture {
+	return &Picture{[]shape{
+		label{at: Point{margin, 26}, text: title, size: 19},
+		label{at: Point{margin, 52}, text: note, size: 14, colour: grey},
+	}}
 }
 
 func (p *Picture) add(shapes ...shape) { p.shapes = append(p.shapes, shapes...) }
 
+// page returns the rectangle that holds all the shapes and a margin.
+func (p *Picture) page() (page image.Rectangle) {
+	for _, s := range p.shapes {
+		page = page.Union(s.Bounds())
+	}
+	return image.Rect(0, 0, page.Max.X+margin, page.Max.Y+margin)
+}
+
 // WriteSVG writes the picture as an SVG file.
 func (p *Picture) WriteSVG(w io.Writer) error {
 	var b bytes.Buffer
-	fmt.Fprintf(&b, `<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d"`, p.width, p.height)
+	page := p.page()
+	fmt.Fprintf(&b, `<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d"`, page.Dx(), page.Dy())
 	b.WriteString(` font-family="Helvetica, Arial, sans-serif" stroke-linecap="round" stroke-linejoin="round">` + "\n")
-	box{image.Rect(0, 0, p.width, p.height), white}.svg(&b)
+	box{page, white}.svg(&b)
 	for _, s := range p.shapes {
 		s.svg(&b)
 	}
@@ -91,33 +95,34 @@ func (p *Picture) WriteSVG(w io.Writer) error {
 	return err
 }
 
-// A stroke is paths drawn with one round pen. A path of one point is a dot.
+// A stroke is a path drawn with a round pen. A path of one point is a dot.
 type stroke struct {
 	colour color.RGBA
 	width  float64
-	dashes string // as SVG gives them; only SVG shows them
-	paths  [][]Point
+	dashes string // a stroke-dasharray, which only SVG shows
+	path   []Point
 }
 
 func line(colour color.RGBA, width float64, path ...Point) stroke {
-	return stroke{colour: colour, width: width, paths: [][]Point{path}}
+	return stroke{colour, width, "none", path}
+}
+
+func (s stroke) Bounds() (r image.Rectangle) {
+	for _, p := range s.path {
+		r = r.Union(image.Rect(0, 0, int(p.X), int(p.Y)))
+	}
+	return r
 }
 
 func (s stroke) svg(b *bytes.Buffer) {
-	fmt.Fprintf(b, `<path fill="none" stroke="%s" stroke-width="%.3g"`, hex(s.colour), s.width)
-	if s.dashes != "" {
-		fmt.Fprintf(b, ` stroke-dasharray="%s"`, s.dashes)
+	fmt.Fprintf(b, `<path fill="none" stroke="%s" stroke-width="%.3g" stroke-dasharray="%s" d="`, hex(s.colour), s.width, s.dashes)
+	command := "M"
+	for _, p := range s.path {
+		fmt.Fprintf(b, "%s%.1f,%.1f", command, p.X, p.Y)
+		command = " "
 	}
-	b.WriteString(` d="`)
-	for _, path := range s.paths {
-		command := "M"
-		for _, p := range path {
-			fmt.Fprintf(b, "%s%.1f,%.1f", command, p.X, p.Y)
-			command = " "
-		}
-		if len(path) == 1 {
-			b.WriteString("h.01")
-		}
+	if len(s.path) == 1 {
+		b.WriteString("h.01") // some viewers skip a path of no length
 	}
 	b.WriteString("\"/>\n")
 }
@@ -147,25 +152,32 @@ func (m bitmap) svg(b *bytes.Buffer) {
 
 // A label is one line of text.
 type label struct {
-	at      Point // halfway up the letters
-	text    string
-	standIn string // is painted instead, if the font in font.go lacks a character of the text
-	size    float64
-	colour  color.RGBA
-	anchor  int     // which part of the text lies at the point
-	angle   float64 // clockwise, in degrees
+	at       Point // halfway up the letters
+	text     string
+	fallback string     // replaces a text that the font in font.go cannot paint
+	size     float64    // textSize by default
+	colour   color.RGBA // black by default
+	anchor   int        // which part of the text lies at the point
+	angle    float64    // clockwise, in degrees
 }
 
-// The anchors.
+// The anchors, in halves of the text's width.
 const (
 	start = iota
 	middle
 	end
 )
 
+func (l label) height() float64 { return cmp.Or(l.size, textSize) }
+
+func (l label) Bounds() image.Rectangle {
+	width := max(textWidth(l.text, l.height()), textWidth(l.fallback, l.height())) * float64(end-l.anchor) / 2
+	return image.Rect(0, 0, int(l.at.X+width*math.Cos(l.angle*math.Pi/180)), int(l.at.Y+l.height()/2))
+}
+
 func (l label) svg(b *bytes.Buffer) {
 	fmt.Fprintf(b, `<text transform="translate(%.1f %.1f) rotate(%v)" y="%.1f" font-size="%v" fill="%s" text-anchor="%s">`,
-		l.at.X, l.at.Y, l.angle, 0.35*l.size, l.size, hex(l.colour), []string{"start", "middle", "end"}[l.anchor])
+		l.at.X, l.at.Y, l.angle, 0.35*l.height(), l.height(), hex(l.colour), []string{"start", "middle", "end"}[l.anchor])
 	xml.EscapeText(b, []byte(l.text))
 	b.WriteString("</text>\n")
 }
@@ -174,7 +186,7 @@ func (l label) svg(b *bytes.Buffer) {
 func textWidth(text string, size float64) (width float64) {
 	for _, r := range text {
 		switch {
-		case r >= 0x2000, strings.ContainsRune("MWmw@%", r): // from U+2000 come …, Chinese and emoji
+		case r >= 0x2000, strings.ContainsRune("MWmw@%", r): // the ellipsis, Chinese and emoji lie above U+2000
 			width += 1.05 * size
 		case 'A' <= r && r <= 'Z', '0' <= r && r <= '9':
 			width += 0.7 * size
@@ -185,12 +197,12 @@ func textWidth(text string, size float64) (width float64) {
 	return width
 }
 
-// shorten makes a user's text safe, and cuts out its middle if it is too wide.
+// shorten makes a user's text safe, and cuts out its middle if it is wider than room.
 // It keeps both ends, since long names often differ only at one.
-func shorten(text string, size, room float64) string {
+func shorten(text string, room float64) string {
 	text = cli.Safe(text)
 	runes := []rune(text)
-	for keep := min(len(runes)-1, int(room)); keep > 0 && textWidth(text, size) > room; keep-- {
+	for keep := min(len(runes)-1, int(room)); keep > 0 && textWidth(text, textSize) > room; keep-- {
 		text = string(runes[:(keep+1)/2]) + "…" + string(runes[len(runes)-keep/2:])
 	}
 	return text

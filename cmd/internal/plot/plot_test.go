@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/backprop-go/backprop/matrix/grid"
 )
 
 // texts returns the texts of a picture, once it has checked that the SVG is well formed.
@@ -58,7 +60,8 @@ func TestTicksAreRoundAndDiffer(t *testing.T) {
 		{Axis{}, []float64{1e7, 1e7 + 2}, "10000000 10000000.5 10000001 10000001.5 10000002"},
 		{Axis{Log: true}, []float64{1, 100}, "1 2 5 10 20 50 100"},
 		{Axis{Log: true}, []float64{0.001, 10}, "0.001 0.01 0.1 1 10"},
-		{Axis{Log: true}, []float64{2, 4}, "2 2.5 3 3.5 4"},
+		{Axis{Log: true}, []float64{2, 4}, "0 0.5 1 1.5 2 2.5 3 3.5 4"},
+		{Axis{Log: true}, []float64{1, 1e300}, "1 1e+50 1e+100 1e+150 1e+200 1e+250 1e+300"},
 	} {
 		r, got := c.axis.fit(c.values), []string{}
 		for _, v := range r.ticks {
@@ -71,8 +74,8 @@ func TestTicksAreRoundAndDiffer(t *testing.T) {
 }
 
 func TestEqualRatiosTakeEqualStepsOnALogAxis(t *testing.T) {
-	f := newFrame(Axis{}, Axis{Log: true}, []Point{{0, 100}, {4, 1}}, 0, 300, 200)
-	if p := f.at(Point{2, 10}); !(math.Hypot(p.X-float64(f.Min.X)-150, p.Y-100) < 1e-9) || !(f.y.at(100) < f.y.at(1)) {
+	f := newFrame(Axis{}, Axis{Log: true}, []Point{{0, 100}, {4, 1}}, 300, 200)
+	if p := f.at(Point{2, 10}); !(math.Hypot(p.X-float64(f.Min.X)-150, p.Y-float64(f.Min.Y)-100) < 1e-9) || !(f.y.at(100) < f.y.at(1)) {
 		t.Errorf("(2, 10) lies at %v in the frame %v", p, f.Rectangle)
 	}
 }
@@ -87,7 +90,7 @@ func TestAnyValuesStayInsideTheFrame(t *testing.T) {
 			points = append(points, Point{v, v})
 		}
 		for _, y := range []Axis{{}, {Log: true}} {
-			f := newFrame(Axis{}, y, points, 0, 300, 200)
+			f := newFrame(Axis{}, y, points, 300, 200)
 			for _, point := range points {
 				if p := f.at(point); f.shows(point) && !(f.x.from < p.X && p.X < f.x.to && f.y.to < p.Y && p.Y < f.y.from) {
 					t.Errorf("%v on %+v: %v lies at %v", values, y, point, p)
@@ -96,6 +99,23 @@ func TestAnyValuesStayInsideTheFrame(t *testing.T) {
 			if got := texts(t, Chart{Y: y, Series: []Series{{Points: points}}}.Picture()); len(got) > 30 {
 				t.Errorf("%v on %+v: too many ticks: %q", values, y, got)
 			}
+		}
+	}
+}
+
+func TestNothingReachesTheEdgeOfThePage(t *testing.T) {
+	long := strings.Repeat("long ", 30)
+	for k, p := range []*Picture{
+		Chart{Series: []Series{{Points: []Point{{0, 1}, {999, 2}}}}}.Picture(),
+		Chart{Title: long, Series: []Series{{Name: long}}}.Picture(),
+		HeatMap("", "", [][]int{{1, 0}, {2, 3}}, []string{long, "b"}),
+		Tiles("", "", []Tile{{[]float64{1}, []string{long}}}, grid.Layout{Height: 1, Width: 1, Columns: 1}),
+	} {
+		inner := p.page().Inset(margin / 2)
+		page := p.paint(p.page())
+		box{inner, white}.paint(page)
+		if slices.Min(page.Pix) != 255 {
+			t.Errorf("picture %d has ink outside %v", k, inner)
 		}
 	}
 }
@@ -113,7 +133,7 @@ func quarters(x []float64) (int, float64) {
 
 func TestRegionsShowTheClassAndTheScoreOfEachPoint(t *testing.T) {
 	r := Regions{Points: []Point{{-1, -3}, {2, 1}}, Classify: quarters}
-	f := newFrame(Axis{}, Axis{}, r.Points, 0, 200, 200)
+	f := newFrame(Axis{}, Axis{}, r.Points, 200, 200)
 	img := r.shade(f, 200)
 	for _, c := range []struct {
 		Point
@@ -121,7 +141,7 @@ func TestRegionsShowTheClassAndTheScoreOfEachPoint(t *testing.T) {
 		tint  float64
 	}{{Point{-0.1, 0.9}, 0, 10}, {Point{0.1, 0.1}, 1, 2}, {Point{1.9, -0.1}, 2, 2}} {
 		p := f.at(c.Point)
-		if got, want := img.At(int(p.X)-f.Min.X, int(p.Y)), mix(white, colours[c.class], c.tint/tints); got != want {
+		if got, want := img.At(int(p.X)-f.Min.X, int(p.Y)-f.Min.Y), mix(white, colours[c.class], c.tint/tints); got != want {
 			t.Errorf("%v is %v, want %v", c.Point, got, want)
 		}
 	}
@@ -152,20 +172,20 @@ func TestUsersTextStaysText(t *testing.T) {
 	for _, p := range []*Picture{
 		Regions{X: names[0], Y: names[2], Labels: names, Points: []Point{{0, 0}}, Classes: []int{0}, Classify: quarters}.Picture(),
 		HeatMap("", "", [][]int{{1, 0, 0}, {0, 0, 0}, {2, 0, 3}}, names),
-		Tiles("", "", tiles, 1, 1, 3),
+		Tiles("", "", tiles, grid.Layout{Height: 1, Width: 1, Columns: 3}),
 	} {
 		got := texts(t, p)
 		shortened := func(text string) bool {
 			return strings.HasPrefix(text, "start") && strings.Contains(text, "…") && strings.HasSuffix(text, "end")
 		}
-		if !slices.Contains(got, `</text>&\x1b`) || !slices.Contains(got, names[1]) || !slices.ContainsFunc(got, shortened) || p.width > 1000 {
-			t.Errorf("width %d, texts %.40q", p.width, got)
+		if !slices.Contains(got, `</text>&\x1b`) || !slices.Contains(got, names[1]) || !slices.ContainsFunc(got, shortened) || p.page().Dx() > 1000 {
+			t.Errorf("width %d, texts %.40q", p.page().Dx(), got)
 		}
 	}
 }
 
 func TestATileRunsColumnByColumnFromBlackToWhite(t *testing.T) {
-	shapes := Tiles("", "", []Tile{{Values: []float64{5, 7, 6, 5, 5, 5}}}, 2, 3, 1).shapes
+	shapes := Tiles("", "", []Tile{{Values: []float64{5, 7, 6, 5, 5, 5}}}, grid.Layout{Height: 2, Width: 3, Columns: 1}).shapes
 	img := resize(shapes[len(shapes)-1].(bitmap).image.(*image.Gray), image.Pt(6, 4))
 	if got := []uint8{img.GrayAt(1, 1).Y, img.GrayAt(1, 3).Y, img.GrayAt(3, 1).Y}; !slices.Equal(got, []uint8{0, 255, 128}) {
 		t.Errorf("shades %v", got)
@@ -174,7 +194,7 @@ func TestATileRunsColumnByColumnFromBlackToWhite(t *testing.T) {
 
 func TestEachCharacterOfASCIILooksDifferent(t *testing.T) {
 	paint := func(text string) string {
-		return string((&Picture{80, 30, []shape{label{Point{5, 15}, text, "other", 20, black, start, 0}}}).paint().Pix)
+		return string((&Picture{[]shape{label{at: Point{5, 15}, text: text, fallback: "other", size: 20}}}).paint(image.Rect(0, 0, 80, 30)).Pix)
 	}
 	seen := map[string]rune{paint("other"): '山'}
 	for r := ' '; r <= '~'; r++ {
@@ -185,7 +205,7 @@ func TestEachCharacterOfASCIILooksDifferent(t *testing.T) {
 		seen[pixels] = r
 	}
 	if paint("a山") != paint("other") {
-		t.Error("text that the font cannot write should give way to its stand-in")
+		t.Error("text that the font cannot write should give way to its fallback")
 	}
 }
 
@@ -197,11 +217,11 @@ func TestAFilmOfNoiseIsSmallAndEndsWithTheLastPicture(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 0))
 	var pictures []*Picture
 	for range 12 {
-		noise := image.NewGray(image.Rect(0, 0, side, side))
+		noise := image.NewGray(image.Rect(0, 0, gridSide, gridSide))
 		for i := range noise.Pix {
 			noise.Pix[i] = uint8(15 * random.IntN(18)) // the palette's greys
 		}
-		pictures = append(pictures, Framed("", "", noise))
+		pictures = append(pictures, Titled("", "", noise))
 	}
 	file, err := NewFile("-film", "f.gif", GIF)
 	if err != nil {
@@ -219,7 +239,7 @@ func TestAFilmOfNoiseIsSmallAndEndsWithTheLastPicture(t *testing.T) {
 	for _, frame := range film.Image {
 		draw.Draw(screen, screen.Rect, frame, image.Point{}, draw.Over)
 	}
-	if !bytes.Equal(screen.Pix, pictures[len(pictures)-1].paint().Pix) {
+	if !bytes.Equal(screen.Pix, pictures[len(pictures)-1].paint(screen.Rect).Pix) {
 		t.Error("the frames do not add up to the last picture")
 	}
 }
@@ -229,7 +249,7 @@ func TestAPictureReplacesOnlyItsOwnFormat(t *testing.T) {
 	endings, written := slices.Concat(Still, GIF), map[string][]byte{}
 	for _, ending := range endings {
 		file, err := NewFile("-o", "a"+ending, endings)
-		if p := newPicture(9, 9, "", ""); err == nil && ending == ".gif" {
+		if p := newPicture("", ""); err == nil && ending == ".gif" {
 			err = file.WriteFilm([]*Picture{p})
 		} else if err == nil {
 			err = file.Write(p)
