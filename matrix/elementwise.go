@@ -6,19 +6,19 @@ import (
 )
 
 // must panics unless the shapes of a and b fit the operation.
-func must(fit bool, operation string, a, b Dense) {
+func must(fit bool, operation string, a, b *Dense) {
 	if !fit {
 		panic(fmt.Sprintf("matrix: %s: shapes %s and %s do not fit", operation, a.Shape(), b.Shape()))
 	}
 }
 
-func mustMatch(operation string, a, b Dense) {
+func mustMatch(operation string, a, b *Dense) {
 	must(a.rows == b.rows && a.cols == b.cols, operation, a, b)
 }
 
 // Copy sets m = a.
 func (m Dense) Copy(a Dense) {
-	mustMatch("Copy", m, a)
+	mustMatch("Copy", &m, &a)
 	if m.whole() && a.whole() {
 		copy(m.data, a.data)
 		return
@@ -30,7 +30,7 @@ func (m Dense) Copy(a Dense) {
 
 // Transpose sets m = aᵀ. The two must not share numbers.
 func (m Dense) Transpose(a Dense) {
-	must(m.rows == a.cols && m.cols == a.rows, "Transpose", m, a)
+	must(m.rows == a.cols && m.cols == a.rows, "Transpose", &m, &a)
 	for i := range m.rows {
 		row := m.Row(i)
 		for j := range row {
@@ -58,8 +58,8 @@ func Finite(values ...float64) bool {
 
 // Sub sets m = a − b.
 func (m Dense) Sub(a, b Dense) {
-	mustMatch("Sub", a, b)
-	mustMatch("Sub", m, a)
+	mustMatch("Sub", &a, &b)
+	mustMatch("Sub", &m, &a)
 	for i := range m.rows {
 		row, a, b := m.Row(i), a.Row(i), b.Row(i)
 		for j := range row {
@@ -70,7 +70,7 @@ func (m Dense) Sub(a, b Dense) {
 
 // AddScaled sets m += s·a.
 func (m Dense) AddScaled(s float64, a Dense) {
-	mustMatch("AddScaled", m, a)
+	mustMatch("AddScaled", &m, &a)
 	for i := range m.rows {
 		row := m.Row(i)
 		for j, v := range a.Row(i) {

@@ -1,8 +1,7 @@
 package matrix
 
 // Each product is the triple loop of its formula. For all but the smallest
-// results, tuned gets the same numbers sooner, up to rounding. The result m
-// must not share memory with a or b.
+// results, tuned (in tuned.go) gets the same numbers sooner, up to rounding.
 
 // product names one of the three products.
 type product int
@@ -14,9 +13,10 @@ const (
 )
 
 // Mul sets m = a·b.
+// m must not share memory with a or b.
 func (m Dense) Mul(a, b Dense) {
-	must(a.cols == b.rows, "Mul", a, b)
-	mustMatch("Mul", m, Dense{rows: a.rows, cols: b.cols})
+	must(a.cols == b.rows, "Mul", &a, &b)
+	mustMatch("Mul", &m, &Dense{rows: a.rows, cols: b.cols})
 	if tuned(mul, &m, &a, &b) {
 		return
 	}
@@ -34,9 +34,10 @@ func (m Dense) Mul(a, b Dense) {
 
 // MulBiased sets m = [1 a]·b, where [1 a] is a with a column of ones in front.
 // So row 0 of b is a bias, added to every row of the result.
+// m must not share memory with a or b.
 func (m Dense) MulBiased(a, b Dense) {
-	must(1+a.cols == b.rows, "MulBiased", a, b)
-	mustMatch("MulBiased", m, Dense{rows: a.rows, cols: b.cols})
+	must(1+a.cols == b.rows, "MulBiased", &a, &b)
+	mustMatch("MulBiased", &m, &Dense{rows: a.rows, cols: b.cols})
 	if tuned(mulBiased, &m, &a, &b) {
 		return
 	}
@@ -53,9 +54,10 @@ func (m Dense) MulBiased(a, b Dense) {
 }
 
 // AddTMulBiased sets m += aᵀ·[1 b].
+// m must not share memory with a or b.
 func (m Dense) AddTMulBiased(a, b Dense) {
-	must(a.rows == b.rows, "AddTMulBiased", a, b)
-	mustMatch("AddTMulBiased", m, Dense{rows: a.cols, cols: 1 + b.cols})
+	must(a.rows == b.rows, "AddTMulBiased", &a, &b)
+	mustMatch("AddTMulBiased", &m, &Dense{rows: a.cols, cols: 1 + b.cols})
 	if tuned(addTMulBiased, &m, &a, &b) {
 		return
 	}

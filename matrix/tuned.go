@@ -81,13 +81,20 @@ func (m Dense) Compress(fraction float64) Dense {
 // Sigmoid sets each element of m to 1/(1 + e⁻ᶻ), with a relative error below
 // 10⁻¹⁵. It takes z as ±700 beyond that range. Both must be Flat.
 func (m Dense) Sigmoid(z Dense) {
-	mustMatch("Sigmoid", m, z)
-	kernel.Sigmoid(m.Flat(), z.Flat()) // (1)  g(z) = 1 / (1 + e⁻ᶻ)
+	mustMatchFlat("Sigmoid", &m, &z)
+	kernel.Sigmoid(m.data, z.data) // (1)  g(z) = 1 / (1 + e⁻ᶻ)
 }
 
 // TimesSlope multiplies each element of m by the sigmoid's slope at z, given
 // a = Sigmoid(z). Both must be Flat.
 func (m Dense) TimesSlope(a Dense) {
-	mustMatch("TimesSlope", m, a)
-	kernel.TimesSlope(m.Flat(), a.Flat()) // (2)  g′(z) = a(1 − a)
+	mustMatchFlat("TimesSlope", &m, &a)
+	kernel.TimesSlope(m.data, a.data) // (2)  g′(z) = a(1 − a)
+}
+
+func mustMatchFlat(operation string, a, b *Dense) {
+	mustMatch(operation, a, b)
+	if n := a.rows * a.cols; len(a.data) != n || len(b.data) != n {
+		panic("matrix: " + operation + ": the rows do not lie end to end")
+	}
 }

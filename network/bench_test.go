@@ -2,6 +2,7 @@ package network_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -14,6 +15,9 @@ func BenchmarkEvaluation(b *testing.B) {
 		sizes []int
 	}{
 		{768, []int{8, 8, 1}},
+		{120, []int{4, 25, 3}},
+		{1000, []int{30, 25, 1}},
+		{4000, []int{16, 100, 26}},
 		{5000, []int{400, 25, 10}},
 		{60000, []int{400, 25, 10}},
 		{4000, []int{1899, 16, 1}},
@@ -28,6 +32,42 @@ func BenchmarkEvaluation(b *testing.B) {
 				objective(net.Weights, grad)
 			}
 		})
+	}
+}
+
+// BenchmarkSparse times an evaluation with one feature in every k not zero.
+func BenchmarkSparse(b *testing.B) {
+	cases := []struct {
+		m      int
+		sizes  []int
+		oneHot bool // exactly one in each run of k columns, or else at random
+	}{
+		{30000, []int{20, 25, 1}, true},
+		{30000, []int{100, 25, 1}, true},
+		{8000, []int{120, 100, 26}, false},
+		{5000, []int{400, 25, 10}, false},
+		{4000, []int{2000, 16, 1}, false},
+		{100, []int{2000, 25, 1}, false},
+		{1000, []int{10000, 25, 4}, false},
+	}
+	for _, c := range cases {
+		for _, k := range []int{1, 5, 10, 20} {
+			b.Run(fmt.Sprint(c.m, c.sizes, k), func(b *testing.B) {
+				net, x, y := randomProblem(b, 1, c.m, c.sizes...)
+				if c.oneHot {
+					clear(x.Flat())
+					for run := range slices.Chunk(x.Flat(), k) {
+						run[rand.IntN(k)] = 1
+					}
+				} else {
+					thin(x, 1/float64(k))
+				}
+				objective, grad := net.Objective(x, y, 1), make([]float64, len(net.Weights))
+				for b.Loop() {
+					objective(net.Weights, grad)
+				}
+			})
+		}
 	}
 }
 

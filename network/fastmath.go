@@ -1,6 +1,6 @@
 package network
 
-// Helpers of the matrix form.
+// Two steps of the matrix form, arranged for speed.
 
 import (
 	"math"

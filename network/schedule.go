@@ -134,7 +134,7 @@ func (n *Network) cuts(m int, density float64) (shards, blockRows int) {
 func (s *schedule) run(visit func(*worker, *part), collect func(*worker)) {
 	var taken atomic.Int32
 	turn, collected := sync.NewCond(new(sync.Mutex)), 0
-	waitFor := func(shard int) {
+	waitFor := func(shard int) { // returns with the lock held
 		turn.L.Lock()
 		for collected < shard {
 			turn.Wait()
