@@ -78,7 +78,7 @@ func runTrain(env cli.Env, args []string) error {
 	case cg.Cancelled:
 		env.Remark("interrupted: saved the best network so far in " + job.output)
 	case network.RateTooLarge:
-		env.Remark(fmt.Sprintf("the cost rose, so -rate %v is too large; try %.3g. The model has the best weights that were met on the way.", job.Rate, job.Rate/3))
+		env.Remark(fmt.Sprintf("the cost rose, so -rate %v is too large; try a tenth of it. The model has the best weights that were met on the way.", job.Rate))
 	}
 	report, err := newTrainReport(m, result, data, test, len(job.Lambdas) != 1)
 	if err != nil {
