@@ -16,11 +16,11 @@ import (
 
 // loadText reads a table in which "|" ends a line.
 func loadText(text string, opt Options) (model.Data, error) {
-	source, said, err := readTable(strings.NewReader(strings.ReplaceAll(text, "|", "\n")), opt)
+	source, err := readTable(strings.NewReader(strings.ReplaceAll(text, "|", "\n")), opt)
 	if err != nil {
 		return model.Data{}, err
 	}
-	return load("f", source, said, opt)
+	return load("f", source, opt)
 }
 
 // outcome returns data as "names: features=label …", or else the error.
@@ -116,11 +116,18 @@ var csvCases = []struct{ text, y, want string }{
 	{"2019,2020,kind|5,3,a|4,9,b|4,3,a|7,7,b", "", "!line 1 could be a header or an example"},
 	{"0,1,0|1.5,2.5,0|5.5,6.1,1", "", "!line 1 could be a header or an example"},
 	{",0,1,0|0,1,2,0|1,5,6,1", "", "!line 1 could be a header or an example"},
+	{"0,1,2|5,3,0|4,9,1", "", "!line 1 could be a header or an example"},
+	{",0,1|0,5.5,0|1,4,1", "", "!line 1 could be a header or an example"},
+	{"1,2,3|4,5,6", "", "1,2=3 4,5=6"},
+	{"0,?,1|6,0.5,3|0,4,1", "3", "0,NaN=1 6,0.5=3 0,4=1"},
 	{"0,1,0|1,1,1|0,0,0|1,0,0", "3", "0,1=0 1,1=1 0,0=0 1,0=0"},
 	{"Survey,,|Year:,2024,|a,b,kind|5,3,0|4,9,1", "", "a,b: 5,3=0 4,9=1"},
 	{"5,3,|4,9,1|3,3,0", "", "!line 1, column 3: the label is empty"},
 	{"True,False,yes|False,False,no", "", "1,0=yes 0,0=no"},
 	{"a,b|5,3,0|4,9,1", "", "!line 1 looks like a header, but does not name all the columns"},
+	{`"a" "y"|"4" 5.5 0|"9" 2.5 1`, "", "!line 1 looks like a header, but does not name all the columns"},
+	{"land,2019,2020" + rows("L%d,0.5,0|M%[1]d,1.5,1", 6), "", "!line 1 could be a header or an example"},
+	{"ant,pink,yes|bee,red,no|cod,red,yes", "", "!line 1 could be a header or an example"},
 	{"a,a,y|5,3,0|4,9,1", "", `!line 1 names two columns "a"`},
 	{"a,b,y", "", "!it holds no examples"},
 	{"5,NA,0|4,9,1|3,3,1", "", "5,NaN=0 4,9=1 3,3=1"},
@@ -130,7 +137,14 @@ var csvCases = []struct{ text, y, want string }{
 	{"red,big,a|red,small,b|blue,big,a", "3", "x1=blue,x1=red,x2=big,x2=small: 0,1,1,0=a 0,1,0,1=b 1,0,1,0=a"},
 	{"red,,a|red,small,b|blue,small,a", "3", "x1=blue,x1=red,x2=?,x2=small: 0,1,1,0=a 0,1,0,1=b 1,0,0,1=a"},
 
+	// Separators.
+	{"10 to 20,yes|20 to 30,no|10 to 20,no", "2", "x1=10 to 20,x1=20 to 30: 1,0=yes 0,1=no 1,0=no"},
+	{"10 to 20\tno\ta|20 to 30\tno\tb|10 to 20\tno\ta", "3", "x1=10 to 20,x1=20 to 30,x2=no: 1,0,1=a 0,1,1=b 1,0,1=a"},
+	{"age; buys|10 to 20; yes|over 20; no", "buys", "age=10 to 20,age=over 20: 1,0=yes 0,1=no"},
+	{`"who" "a" "y"|"Roe, A" 5 0|"Doe, B" 4 1`, "", "who=Doe, B,who=Roe, A,a: 0,1,5=0 1,0,4=1"},
+
 	// Decimal marks.
+	{"1.000;.0|;1", "", "1=0 NaN=1"},
 	{"1.234,0|2.345,1", "", "1.234=0 2.345=1"},
 	{"1,234;0|2,345;1", "", "1.234=0 2.345=1"},
 	{"1.234;0|0.345;1", "", "1.234=0 0.345=1"},
@@ -164,6 +178,7 @@ var csvCases = []struct{ text, y, want string }{
 	{"a,y|2.5,0|none,1|2,1|none,0|7,1", "", `!line 3, column "a": "none" is text in a column of numbers`},
 	{"a,y|2.5 kg,0|3.5 kg,1", "", `!line 2, column "a": "2.5 kg" is not a plain number`},
 	{"a,y|red,0|#REF!,1|red,1", "", `!line 3, column "a": "#REF!" is a spreadsheet's error value`},
+	{"pay,y|>50K.,0|<=50K.,1", "y", "pay=<=50K.,pay=>50K.: 0,1=0 1,0=1"},
 	{"a,y|True,0|,1|FALSE,1", "", "a: 1=0 NaN=1 0=1"},
 	{"a,y|007,0|12,1", "", "a: 7=0 12=1"},
 	{"a,ticket,y" + rows("0.5,T%d,0|1.5,%[1]d0,1|2.5,%[1]d1,1", 11), "", "a:" + strings.Repeat(" 0.5=0 1.5=1 2.5=1", 11)},
@@ -180,6 +195,8 @@ var csvCases = []struct{ text, y, want string }{
 	{"5,0|4,-Inf|7,1", "", `!"-Inf" marks an unknown label`},
 	{"5,0|4,|7,1", "", "!line 2, column 2: the label is empty"},
 	{"5.5,1|4,1", "", "!one class only"},
+	{",1;0|A;", "1", "0=,1 NaN=A"},
+	{"A|0,|1,A", "1", "Unnamed: 1=A,Unnamed: 1=?: 0,1=0 1,0=1"},
 	{"5,1E5|4,1D5|7,2", "", "5=1E5 4=1D5 7=2"},
 	{rows("%d.5,cat|1,dog", 30) + "|7,dgo", "", `!line 62, column 2: no other example has the label "dgo"`},
 	{"0,1|0,2|0,3|0,4|0,5|0,6|0,7|0,8|0,9|0,10|0,11", "", "!11 different values in 11 examples"},
@@ -205,6 +222,7 @@ var csvCases = []struct{ text, y, want string }{
 
 	// One-hot blocks and binary features.
 	{"5,1,0,0|4,0,0,1|9,0,1,0", "", "5=1 4=3 9=2"},
+	{",1,0,0|0,0,1,0", "", "NaN=1 0=2"},
 	{"a,dog,cat|5,1,0|4,0,1", "", "a: 5=dog 4=cat"},
 	{"a,dog,cat|5,True,False|4,FALSE,true", "", "a: 5=dog 4=cat"},
 	{"a,b,ok|5,True,True|4,True,False", "", "a,b: 5,1=True 4,1=False"},
@@ -249,6 +267,9 @@ func TestTablesAreMatchedToTheModel(t *testing.T) {
 	labelsFirst := like("0 1", model.Layout{LabelColumn: 1}, "", "")
 	years := like("0 1", model.Layout{}, "2019", "2020")
 	numbered := like("0 1", model.Layout{LeftOut: []int{1}}, "", "")
+	dropped := like("1 2", model.Layout{LeftOut: []int{2}}, "", "")
+	soil := like("0 1", model.Layout{Columns: []model.Column{{}, model.TextColumn("", []string{"loam", "sand"})}})
+	numberedSoil := like("0 1", model.Layout{Columns: soil.Layout.Columns, LeftOut: []int{1}})
 	for _, c := range []struct {
 		like          *model.Model
 		need          Need
@@ -285,6 +306,13 @@ func TestTablesAreMatchedToTheModel(t *testing.T) {
 		{numbered, Required, "9,90,1|17,88,0", "", "!it has two readings; choose with -y 3 or -drop 1"},
 		{numbered, Ignored, "9,90,1|17,88,0", "1", "90,1 88,0"},
 		{numbered, Required, "9.5,90,1|17,88,0", "", "9.5,90=1 17,88=0"},
+		{numbered, Required, "1,90,5.5", "", "!there are no labels"},
+		{numbered, Ignored, "9.5,90,1|17,88,0", "", "!it has two readings; choose with -y 3 or -drop 1"},
+		{dropped, Ignored, "35,0.5,2|68,5.9,1", "", "!it has two readings; choose with -y 3 or -drop 2"},
+		{soil, Ignored, "5.5,peat", "", "x1,x2=loam,x2=sand: 5.5,0,0"},
+		{soil, Ignored, "5.5,loam,unknown", "", "x1,x2=loam,x2=sand: 5.5,1,0"},
+		{soil, Ignored, "17,5.5,loam", "", "!column 3 does not hold its labels"},
+		{numberedSoil, Ignored, "0.7,5.5,loam", "", "x1,x2=loam,x2=sand: 5.5,1,0"},
 		{labelsFirst, Ignored, "1,5,0|0,4,1", "", "5,0 4,1"},
 		{labelsFirst, Required, "1,5,0|0,4,1", "", "5,0=1 4,1=0"},
 	} {
@@ -324,7 +352,7 @@ func TestCSVPastTheLimitIsRefusedUnread(t *testing.T) {
 	if testing.Short() {
 		t.Skip("counts to the limit")
 	}
-	_, _, err := readTable(commas(strings.Repeat(",", 1<<16)), Options{})
+	_, err := readTable(commas(strings.Repeat(",", 1<<16)), Options{})
 	expect(t, "endless", model.Data{}, err, "!passes the limit of")
 }
 

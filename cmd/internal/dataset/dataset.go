@@ -24,7 +24,7 @@ import (
 type Need int
 
 const (
-	Required Need = iota // and fit to learn from, unless Options.Model is set
+	Required Need = iota // without Options.Model, they must also be fit to learn from
 	Optional             // data without them has no Classes; only without Options.Model
 	Ignored              // only with Options.Model
 )
@@ -72,57 +72,55 @@ func (o *Options) AddFlags(flags *flag.FlagSet) {
 // Given reports whether the user set any flag that chooses within a file.
 func (o Options) Given() bool { return o.X+o.Y+o.Drop+o.Header != "" || o.Separator != 0 }
 
-// A Source is the contents of a file: a table, or variables.
+// saysNoLabels reports whether -y makes every column a feature.
+func (o Options) saysNoLabels() bool { return o.Labels == Optional && o.Y == noLabels }
+
+// A Source is the contents of a file: a table, or else variables.
 type Source struct {
 	table     *table.Table
 	variables variables
+	remarks   []string
 }
 
-// A Plan says where in a source the examples and the labels are.
+// A Plan says where the examples and their labels are.
 type Plan struct {
-	// Either they are two variables, of which y may be nil,
-	x, y *variable
-
-	// or they are columns of a table. The labels are one, a one-hot block, or none.
-	table            *table.Table
-	features, labels []int
-
-	layout model.Layout
+	sheet                       // one example in each row
+	features, labels []int      // its columns; the labels are one, a one-hot block, or none
+	y                *labelling // the labels, if they have a variable of their own
+	layout           model.Layout
+	remarks          []string // tell the user what was chosen
 }
 
-// remarks are the lines that tell the user what was chosen.
-type remarks []string
-
-func (r *remarks) add(line string) { *r = append(*r, line) }
+func (p *Plan) say(remark string) { p.remarks = append(p.remarks, remark) }
 
 // Load reads the data at path. An error is one line that begins with the path.
-func Load(path string, opt Options) (model.Data, error) {
-	source, said, err := Open(path, opt)
+func Load(path string, opt Options) (d model.Data, err error) {
+	source, err := Open(path, opt)
+	if err == nil {
+		d, err = load(path, source, opt)
+	}
 	if err != nil {
 		return model.Data{}, fmt.Errorf("%s: %w", path, err)
 	}
-	return load(path, source, said, opt)
+	return d, nil
 }
 
-func load(name string, source Source, said remarks, opt Options) (model.Data, error) {
+func load(name string, source Source, opt Options) (model.Data, error) {
 	decide := Infer
 	if opt.Model != nil {
 		decide = Match
 	}
-	plan, chosen, err := decide(source, opt)
+	plan, err := decide(source, opt)
 	if err != nil {
-		return model.Data{}, fmt.Errorf("%s: %w", name, err)
+		return model.Data{}, err
 	}
-	data, found, err := Extract(plan, opt)
-	if err != nil {
-		return model.Data{}, fmt.Errorf("%s: %w", name, err)
-	}
-	for _, line := range slices.Concat(said, chosen, found) {
-		if opt.Remark != nil {
+	d, err := Extract(&plan, opt)
+	if err == nil && opt.Remark != nil {
+		for _, line := range slices.Concat(source.remarks, plan.remarks) {
 			opt.Remark(name + ": " + line)
 		}
 	}
-	return data, nil
+	return d, err
 }
 
 // LoadModel reads the model at path. An error is one line that begins with the path.

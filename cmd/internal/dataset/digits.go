@@ -31,10 +31,10 @@ func LoadOrDigits(paths []string, opt Options) (model.Data, error) {
 	if opt.Model == nil {
 		return d, nil
 	}
-	err := checkShape(d, opt.Model)
+	err := checkShape(d.Layout, opt.Model)
 	if err == nil {
 		d.Labels = opt.Model.Labels
-		d.Classes, err = labelling{labels: m.Labels, classes: d.Classes, where: "y", place: example}.inModel(opt.Model)
+		d.Classes, err = (&labelling{labels: m.Labels, classes: d.Classes, where: "y", place: example}).inModel(opt.Model)
 	}
 	if err != nil {
 		return d, fmt.Errorf("the built-in digits: %w", err)

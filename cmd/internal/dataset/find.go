@@ -11,24 +11,21 @@ import (
 	"strings"
 
 	"github.com/backprop-go/backprop/cmd/internal/cli"
-	"github.com/backprop-go/backprop/cmd/internal/table"
 	"github.com/backprop-go/backprop/network/model"
 )
 
 // A finder gives the column that has a name.
-type finder struct {
-	names []string
-	place map[string]int
-}
+type finder map[string]int
 
 func newFinder(names []string) finder {
-	f := finder{names, make(map[string]int, len(names))}
+	f := make(finder, len(names))
 	for j, name := range names {
-		f.place[strings.ToLower(name)] = j
+		f[strings.ToLower(name)] = j
 	}
 	for j := range names {
-		f.place[columnName(names, j)] = j
+		f[columnName(names, j)] = j
 	}
+	delete(f, "")
 	return f
 }
 
@@ -42,83 +39,79 @@ func columnName(names []string, j int) string {
 }
 
 // named returns the column with that name, in another letter case if need be.
+// A model of format 1 may have kept NumPy's "# " in a name.
 func (f finder) named(name string) (j int, ok bool) {
 	for _, key := range []string{name, strings.ToLower(name), strings.TrimPrefix(name, "# ")} {
-		if j, ok = f.place[key]; ok {
+		if j, ok = f[key]; ok {
 			break
 		}
 	}
 	return j, ok
 }
 
-// all returns the place of each of a model's columns. If one has none, missing is its index, and else -1.
-func (f finder) all(columns []model.Column) (places []int, missing int) {
-	taken := make([]bool, len(f.names))
-	for k, c := range columns {
+// all returns the place of each of a model's columns, or else the quoted name of one that has none.
+func (f finder) all(columns []model.Column) (places []int, missing string) {
+	taken := map[int]bool{}
+	for _, c := range columns {
 		j, ok := f.named(c.Name)
 		if !ok || taken[j] {
-			return nil, k
+			return nil, cli.Quote(c.Name)
 		}
 		places, taken[j] = append(places, j), true
 	}
-	return places, -1
+	return places, ""
 }
 
-// flagged is the columns that -x, -y and -drop name, each in the table's order.
-type flagged struct{ x, y, drop []int }
+// flagged is the columns that -x and -y name, and those that no flag does, each in the table's order.
+type flagged struct{ x, y, rest []int }
 
-func findFlagged(t *table.Table, opt Options) (f flagged, err error) {
-	if opt.X+opt.Y+opt.Drop == "" {
-		return f, nil
-	}
-	names := newFinder(t.Names)
-	if opt.Labels == Optional && opt.Y == noLabels {
+func (t sheet) flagged(opt Options) (flagged, error) {
+	if opt.saysNoLabels() {
 		opt.Y = ""
 	}
-	var errs [3]error
-	f.x, errs[0] = names.list("-x", opt.X, t.Cols())
-	f.y, errs[1] = names.list("-y", opt.Y, t.Cols())
-	f.drop, errs[2] = names.list("-drop", opt.Drop, t.Cols())
-	if err := cmp.Or(errs[:]...); err != nil {
-		return f, err
+	x, errX := t.listed("-x", opt.X)
+	y, errY := t.listed("-y", opt.Y)
+	drop, errDrop := t.listed("-drop", opt.Drop)
+	if err := cmp.Or(errX, errY, errDrop); err != nil {
+		return flagged{}, err
 	}
-	all := slices.Sorted(slices.Values(slices.Concat(f.x, f.y, f.drop)))
+	all := slices.Concat(x, y, drop)
+	slices.Sort(all)
 	for k := 1; k < len(all); k++ {
 		if all[k] == all[k-1] {
-			return f, fmt.Errorf("%s is named by two of -x, -y and -drop; leave it to one", t.Title(all[k]))
+			return flagged{}, fmt.Errorf("%s is named by two of -x, -y and -drop; leave it to one", t.Title(all[k]))
 		}
 	}
-	return f, nil
+	return flagged{x, y, without(upTo(len(t.Columns)), all)}, nil
 }
 
-// list returns the columns in a flag's list of names, numbers and ranges such as 5-7.
-func (f finder) list(flag, list string, count int) (columns []int, err error) {
+// listed returns the columns in a flag's list of names, numbers and ranges such as 5-7.
+func (t sheet) listed(flag, list string) (columns []int, err error) {
 	if list == "" {
 		return nil, nil
 	}
-	if j, ok := f.named(list); ok { // a name may hold a comma
+	names := newFinder(t.Names)
+	if j, ok := names.named(list); ok { // a name may hold a comma
 		return []int{j}, nil
 	}
-	for _, item := range strings.Split(list, ",") {
+	for item := range strings.SplitSeq(list, ",") {
 		item = strings.TrimSpace(item)
-		if j, ok := f.named(item); ok && item != "" {
-			columns = append(columns, j)
-			continue
+		ends := strings.SplitN(item, "-", 2)
+		first, _ := strconv.Atoi(ends[0])
+		last, _ := strconv.Atoi(ends[len(ends)-1])
+		if j, ok := names.named(item); ok {
+			first, last = j+1, j+1
 		}
-		start, end, isRange := strings.Cut(item, "-")
-		if !isRange {
-			end = start
-		}
-		first, _ := strconv.Atoi(start)
-		last, _ := strconv.Atoi(end)
-		if first < 1 || first > last || last > count {
-			choices := fmt.Sprintf("a number from 1 to %d", count)
-			if f.names != nil {
-				choices += " or one of " + cli.List(f.names)
+		if first < 1 || first > last || last > len(t.Columns) {
+			choices := fmt.Sprintf("a number from 1 to %d", len(t.Columns))
+			if t.Names != nil {
+				choices += " or one of " + cli.List(t.Names)
 			}
 			return nil, fmt.Errorf("there is no column %s; give %s %s", cli.Quote(item), flag, choices)
 		}
-		columns = append(columns, upTo(last)[first-1:]...)
+		for j := first - 1; j < last; j++ {
+			columns = append(columns, j)
+		}
 	}
 	slices.Sort(columns)
 	return slices.Compact(columns), nil
@@ -126,18 +119,18 @@ func (f finder) list(flag, list string, count int) (columns []int, err error) {
 
 var plainWord = regexp.MustCompile(`^[\pL\d_][\pL\d_.]*$`)
 
-// flagFor returns the -y that chooses a column, or a block of columns, as it is typed in a shell.
-func flagFor(t *table.Table, columns ...int) string {
+// typed returns what a user would type after a flag to choose a column, or a block of columns.
+func (t sheet) typed(columns ...int) string {
 	j := columns[0]
 	switch number := strconv.Itoa(j + 1); {
 	case len(columns) > 1:
-		return fmt.Sprintf("-y %d-%d", j+1, columns[len(columns)-1]+1)
+		return fmt.Sprintf("%d-%d", j+1, columns[len(columns)-1]+1)
 	case t.Names != nil && plainWord.MatchString(t.Names[j]) && t.Names[j] != noLabels:
-		return "-y " + t.Names[j]
+		return t.Names[j]
 	case slices.Contains(t.Names, number): // that would choose the column of this name
-		return "-y 0" + number
+		return "0" + number
 	default:
-		return "-y " + number
+		return number
 	}
 }
 
@@ -150,9 +143,20 @@ func upTo(n int) []int {
 	return numbers
 }
 
+// filter returns the items that pass a test.
+func filter[S ~[]T, T any](items S, test func(T) bool) (passed S) {
+	for _, item := range items {
+		if test(item) {
+			passed = append(passed, item)
+		}
+	}
+	return passed
+}
+
 // without returns the columns that are in none of the other lists.
 func without(columns []int, others ...[]int) []int {
-	gone := slices.Sorted(slices.Values(slices.Concat(others...)))
+	gone := slices.Concat(others...)
+	slices.Sort(gone)
 	return slices.DeleteFunc(slices.Clone(columns), func(j int) bool {
 		_, found := slices.BinarySearch(gone, j)
 		return found

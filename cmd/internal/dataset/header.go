@@ -4,7 +4,6 @@ package dataset
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -12,100 +11,127 @@ import (
 	"github.com/backprop-go/backprop/network/model"
 )
 
-// evidence is what the cells of the first row look like, beside the cells below them.
-type evidence struct {
-	names    int       // words above numbers, or that a flag or the rule for labels names
-	strange  int       // words above a few repeated texts that are not among them
-	samples  int       // words that stand again below, or that the model knows, and True and False
-	words    int       // all cells but numbers and gaps
-	numbers  []float64 // the cells that are numbers
-	fraction bool      // the second row holds one
-}
-
 // hasHeader reports whether the first row is a header. It returns an error if it could as well be an example.
 func hasHeader(file *table.File, opt Options) (bool, error) {
-	first, m := file.Head[0], opt.Model
+	first := file.Head[0]
 	if opt.Header != "" {
 		return opt.Header == "yes", nil
 	}
-	if m != nil && m.Layout.Named() {
-		if _, missing := newFinder(first.Cells).all(m.Layout.Columns); missing < 0 {
+	if opt.Model != nil && opt.Model.Layout.Named() {
+		if _, missing := newFinder(first.Cells).all(opt.Model.Layout.Columns); missing == "" {
 			return true, nil
 		}
 	}
-	e := weigh(first, file.Head[1:], opt)
-	n := len(e.numbers)
-	// Numbers that are names rise: years, wavelengths, or the 0, 1, 2, … of pandas.
-	rising, counting := true, n >= 3 || n == 2 && e.fraction && n == len(first.Cells)
-	for k, v := range e.numbers {
-		rising = rising && isWhole(v) && (k == 0 || v > e.numbers[k-1])
-		// pandas counts from 0 again at a column of labels.
-		counting = counting && (v == e.numbers[0]+float64(k) || k == n-1 && v == 0 && (e.fraction || first.Cells[0] == ""))
+	c := sortCells(first, file.Head[1:], opt)
+	n := len(c.numbers)
+	// Numbers may be names if they rise, as years do, and no cell is a value. In
+	// new data they would be the model's own names, which were sought above.
+	rising := c.values == 0
+	for k, v := range c.numbers {
+		rising = rising && isWhole(v) && (k == 0 || v > c.numbers[k-1])
 	}
-	counting = counting && (e.numbers[0] == 0 || e.numbers[0] == 1) && e.samples == 0 && (e.fraction || len(file.Head) > 3 || first.Cells[0] == "")
+	likeYears := rising && n > 1 && opt.Model == nil
+	mayCount, counts := c.countsColumns(file.Head)
 
 	switch {
-	case n == 0 && (e.names > 0 || 2*e.samples < e.words):
+	case n == 0 && (c.names > 0 || c.values == 0 && c.words > 0):
 		return true, nil
-	case e.names > 0 && e.samples == 0 && rising && (e.names > n || n > 1 && m == nil):
+	case c.names > 0 && likeYears, c.names > n && rising, counts:
 		return true, nil
-	case counting && rising && n >= 3 && e.numbers[0] == 0 && (e.fraction || first.Cells[0] == ""):
-		return true, nil
-	case e.names > 0:
-		return false, fmt.Errorf("line %d mixes numbers with text where the lines below have none; if it is a header, add -header yes, and if it is an example, mend it", first.Line)
-	case counting, e.strange > 0 && e.samples == 0 && rising && n > 1 && m == nil:
+	case c.names > 0:
+		return false, fmt.Errorf("line %d mixes numbers with text where the lines below have none; if it is a header, add -header yes, and if it is an example, mend it or add -header no", first.Line)
+	case n == 0 && 2*c.values < c.words, c.strangers > 0 && likeYears, mayCount:
 		return false, fmt.Errorf("line %d could be a header or an example; say which with -header yes or -header no", first.Line)
 	}
-	if k := len(file.Titles) - 1; k >= 0 && len(slices.DeleteFunc(slices.Clone(file.Titles[k].Cells), model.IsGap)) > 1 && file.Titles[k].Line+1 == first.Line && !file.Blanks() {
-		return false, fmt.Errorf("line %d looks like a header, but does not name all the columns; name them all, or add -header no to leave it out", file.Titles[k].Line)
+
+	// The first row is an example. A title just above it may be a header that lacks
+	// some names. Between blanks any title has several cells, so it must lack just one.
+	for _, title := range file.Titles {
+		words := len(title.Cells) - title.Count(model.IsGap)
+		if title.Line == first.Line-1 && words > 1 && (file.Separator != ' ' || words == len(first.Cells)-1) {
+			return false, fmt.Errorf("line %d looks like a header, but does not name all the columns; name them all, or add -header no to leave it out", title.Line)
+		}
 	}
 	return false, nil
 }
 
-func weigh(first table.Row, below []table.Row, opt Options) (e evidence) {
+// firstCells is what the cells of the first row look like, beside the cells below them.
+type firstCells struct {
+	numbers []float64
+	words   int // all but numbers and gaps, among them:
+
+	values    int // True, False, and words that occur again below or that the model knows
+	names     int // words above numbers, and those that a flag or the rule for labels names
+	strangers int // words that are missing from enough texts below to stand out
+}
+
+func sortCells(first table.Row, below []table.Row, opt Options) (c firstCells) {
 	flagged := strings.Split(opt.X+","+opt.Y+","+opt.Drop, ",")
 	known := map[string]bool{}
 	if m := opt.Model; m != nil {
-		for _, c := range append([]model.Column{{Values: m.Labels}}, m.Layout.Columns...) {
-			for _, value := range c.Values {
+		for _, column := range append([]model.Column{{Values: m.Labels}}, m.Layout.Columns...) {
+			for _, value := range column.Values {
 				known[value] = true
 			}
 		}
 	}
 	for j, cell := range first.Cells {
 		if v, ok := table.Number(cell); ok {
-			e.numbers = append(e.numbers, v)
+			c.numbers = append(c.numbers, v)
 			continue
 		} else if model.IsGap(cell) {
 			continue
 		}
-		e.words++
-		numbers, texts, seen := 0, 0, map[string]bool{}
+		var under []string
 		for _, row := range below {
-			if j >= len(row.Cells) || model.IsGap(row.Cells[j]) {
-				continue
+			if j < len(row.Cells) && !model.IsGap(row.Cells[j]) {
+				under = append(under, row.Cells[j])
 			}
-			if _, truth := model.Number(row.Cells[j]); truth || table.IsNumber(row.Cells[j]) {
-				numbers++
-			} else {
-				texts++
-			}
-			seen[row.Cells[j]] = true
 		}
-		switch _, truth := model.Number(cell); {
-		case truth || seen[cell] || known[cell]:
-			e.samples++
-		case numbers > 0 && texts == 0, slices.Contains(flagged, cell), len(cell) > 1 && labelName.MatchString(cell):
-			e.names++
-		case len(seen) > 1 && 2*len(seen) <= texts:
-			e.strange++
+		texts := len(filter(under, isWord))
+		slices.Sort(under)
+		different := slices.Compact(under)
+		switch c.words++; {
+		case !isWord(cell) || known[cell] || slices.Contains(different, cell):
+			c.values++
+		case len(under) > 0 && texts == 0, slices.Contains(flagged, cell), len(cell) > 1 && labelName.MatchString(cell):
+			c.names++
+		case len(different) > few, len(different) > 1 && 2*len(different) <= texts:
+			c.strangers++
 		}
 	}
-	e.fraction = len(below) > 0 && slices.ContainsFunc(below[0].Cells, func(cell string) bool {
-		v, ok := table.Number(cell)
-		return ok && !isWhole(v)
-	})
-	return e
+	return c
 }
 
-func isWhole(v float64) bool { return v == math.Trunc(v) }
+// isWord reports whether a cell is neither a number, a gap, True nor False.
+func isWord(cell string) bool {
+	_, ok := model.Number(cell)
+	return !ok && !table.IsNumber(cell)
+}
+
+// countsColumns reports whether the first row may count the columns from 0 or
+// 1, and whether it is surely the 0, 1, 2, … that pandas writes.
+func (c firstCells) countsColumns(head []table.Row) (maybe, surely bool) {
+	n := len(c.numbers)
+	if n < 2 || len(head) < 2 || c.values > 0 || c.numbers[0] != 0 && c.numbers[0] != 1 {
+		return false, false
+	}
+	// An example would not leave its first cell empty, nor be whole above fractions.
+	unlikeExample := head[0].Cells[0] == "" || slices.ContainsFunc(head[1].Cells, func(cell string) bool {
+		v, _ := table.Number(cell)
+		return !isWhole(v)
+	})
+	run := 1
+	for run < n && c.numbers[run] == c.numbers[run-1]+1 {
+		run++
+	}
+	switch fromZero := c.numbers[0] == 0; {
+	case n == 2 && len(head[0].Cells) > 2 && !slices.Equal(head[0].Cells, []string{"", "0", "1"}):
+		return false, false
+	case !unlikeExample: // a short file may well begin with the example 1, 2, 3
+		return run == n && n > 2 && (fromZero || len(head) > 3), false
+	case run == n:
+		return true, fromZero && n > 2
+	}
+	return run == n-1 && c.numbers[run] == 0, false // pandas counts from 0 again at a column of labels
+}

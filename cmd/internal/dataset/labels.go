@@ -19,43 +19,43 @@ import (
 type labelling struct {
 	labels  []string // sorted, each once
 	classes []int    // each example's index in labels
-	oneHot  int      // the width of the unnamed one-hot block that they came from
+	oneHot  int      // the width of the unnamed one-hot block that they came from, or 0
 
-	where string             // the variable or the columns, for messages
-	place func(i int) string // where example i is, likewise
+	where string             // names the variable or the columns, for messages
+	place func(i int) string // names example i, likewise
 }
 
 func example(i int) string { return "example " + strconv.Itoa(i+1) }
 
-// classify sorts examples into classes. Example i has the label texts[index[i]], or a gap for -1.
-func classify(texts []string, index []int, where string, place func(int) string) (labelling, error) {
-	y := labelling{classes: make([]int, len(index)), where: where, place: place}
-	numeric := !slices.ContainsFunc(texts, func(text string) bool { return !table.IsNumber(text) })
-	spelt, faults := slices.Clone(texts), make([]string, len(texts))
+// fault returns an error about the label of example i.
+func (y *labelling) fault(i int, format string, args ...any) error {
+	return fmt.Errorf("%s, %s: %s", y.place(i), y.where, fmt.Sprintf(format, args...))
+}
+
+// classify sorts the examples into classes. Example i has the label texts[index[i]], or a gap for -1.
+func (y *labelling) classify(texts []string, index []int) error {
+	if i := slices.Index(index, -1); i >= 0 {
+		return y.fault(i, "the label is empty or unknown; fill it in or delete the example")
+	}
+	numeric := len(filter(texts, table.IsNumber)) == len(texts)
 	for k, text := range texts {
-		v, _ := table.Number(text)
-		switch {
-		case model.IsGap(text) || strings.EqualFold(strings.TrimLeft(text, "+-"), "inf") && text != "INF":
-			faults[k] = cli.Quote(text) + " marks an unknown label; fill it in, delete the example, or rename the class"
+		switch v, _ := table.Number(text); {
+		case model.IsGap(text) || strings.EqualFold(strings.TrimLeft(text, "+-"), "inf") && text != "INF": // INF may abbreviate a name
+			return y.fault(slices.Index(index, k), "%s marks an unknown label; fill it in, delete the example, or rename the class", cli.Quote(text))
 		case errorValue.MatchString(text):
-			faults[k] = errorValueFault(text)
+			return y.fault(slices.Index(index, k), "%s", notNumber(text))
 		case numeric && !isWhole(v):
-			faults[k] = text + " is a fraction, so this looks like a measurement; give labels that are whole numbers or names of classes"
+			return y.fault(slices.Index(index, k), "%s is a fraction, so this looks like a measurement; give labels that are whole numbers or names of classes", text)
 		case numeric:
-			spelt[k] = plainNumber(text)
+			texts[k] = plainNumber(text)
 		}
 	}
-	var classOf []int
-	y.labels, classOf = model.Classes(spelt)
+	labels, classOf := model.Classes(texts)
 	for i, k := range index {
-		if k < 0 {
-			return y, fmt.Errorf("%s, %s: the label is empty or unknown; fill it in or delete the example", place(i), where)
-		} else if faults[k] != "" {
-			return y, fmt.Errorf("%s, %s: %s", place(i), where, faults[k])
-		}
-		y.classes[i] = classOf[k]
+		index[i] = classOf[k]
 	}
-	return y, nil
+	y.labels, y.classes = labels, index
+	return nil
 }
 
 // plainNumber returns the one spelling of a number, so that 1, +1 and 1.0 are all 1.
@@ -67,48 +67,49 @@ func plainNumber(text string) string {
 	return text
 }
 
-// columnLabels reads one column of labels, or a one-hot block.
-func columnLabels(t *table.Table, columns []int, where string, place func(int) string) (labelling, error) {
-	var texts []string
+func textsOf(values []table.Value) (texts []string) {
+	for _, v := range values {
+		texts = append(texts, v.Text)
+	}
+	return texts
+}
+
+// labelling reads one column of labels, or a one-hot block. Messages call it where.
+func (t sheet) labelling(columns []int, where string) (*labelling, error) {
+	y := &labelling{where: where, place: t.Place}
 	if len(columns) == 1 {
 		values, index := t.Categories(columns[0])
-		for _, v := range values {
-			texts = append(texts, v.Text)
-		}
-		return classify(texts, index, where, place)
+		return y, y.classify(textsOf(values), index)
 	}
-	places := hot(t, columns)
-	if places == nil {
-		return labelling{}, fmt.Errorf("%s is not one-hot; give each example one label, or a single 1 among zeros", where)
+	index := t.hot(columns)
+	if index == nil {
+		return nil, fmt.Errorf("%s is not one-hot; give each example one label, or a single 1 among zeros", where)
 	}
-	// The header names the classes, unless it only counts the columns.
-	j, named := columns[0], t.Names != nil
-	if named && j > 0 {
-		v, ok := table.Number(t.Names[j])
-		named = !ok || t.Names[j-1] != table.Decimal(v-1)
-	}
-	index, seen := make([]int, len(places)), map[int]int{}
-	for i, k := range places {
-		if _, ok := seen[k]; !ok {
-			seen[k] = len(texts)
-			if texts = append(texts, strconv.Itoa(k+1)); named {
-				texts[seen[k]] = t.Names[columns[k]]
-			}
-		}
-		index[i] = seen[k]
-	}
-	y, err := classify(texts, index, where, place)
-	if !named {
+	// The header names the classes, unless it only goes on counting the columns.
+	if j := columns[0]; t.Names == nil {
+		y.oneHot = len(columns)
+	} else if v, ok := table.Number(t.Names[j]); ok && j > 0 && t.Names[j-1] == table.Decimal(v-1) {
 		y.oneHot = len(columns)
 	}
-	return y, err
+	// A place that is never hot is no class.
+	places := slices.Compact(slices.Sorted(slices.Values(index)))
+	for i, place := range index {
+		index[i], _ = slices.BinarySearch(places, place)
+	}
+	texts := make([]string, len(places))
+	for k, place := range places {
+		if texts[k] = strconv.Itoa(place + 1); y.oneHot == 0 {
+			texts[k] = t.Names[columns[place]]
+		}
+	}
+	return y, y.classify(texts, index)
 }
 
 // tooManyClasses reports whether so many different values look like measurements or names.
 func tooManyClasses(classes, examples int) bool { return classes > few && examples < 3*classes }
 
 // learnable returns an error unless a network could learn these classes.
-func (y labelling) learnable() error {
+func (y *labelling) learnable() error {
 	switch m, k := len(y.classes), len(y.labels); {
 	case k == 1:
 		return fmt.Errorf("%s holds one class only, %s; add examples of another, or choose other labels with -y", y.where, cli.Quote(y.labels[0]))
@@ -120,7 +121,7 @@ func (y labelling) learnable() error {
 
 // checkSpelling returns an error if two labels may be one, written in two
 // ways: Yes and yes, "no." and no, 01 and 1. Single letters may differ in case.
-func (y labelling) checkSpelling() error {
+func (y *labelling) checkSpelling() error {
 	spelt := map[string]string{}
 	for _, label := range y.labels {
 		key := plainNumber(label)
@@ -137,26 +138,25 @@ func (y labelling) checkSpelling() error {
 	return nil
 }
 
-// checkSlips looks for a class with a single example. That is most likely a slip
-// of the pen, and an error, if its label is a word, classes average twenty
-// examples or more, and no other class has from two to five. Otherwise it is worth a remark.
-func (y labelling) checkSlips(rareAllowed bool) (said remarks, err error) {
+// checkSlips looks for a class with a single example. It is an error if the
+// label is a word and all other classes are large, as then it is most likely a
+// slip of the pen. Otherwise the first one is worth a remark.
+func (y *labelling) checkSlips(rareAllowed bool, say func(string)) error {
 	counts := make([]int, len(y.labels))
 	for _, class := range y.classes {
 		counts[class]++
 	}
 	average := len(y.classes) / len(y.labels)
-	strict := !rareAllowed && average >= 20 && !slices.ContainsFunc(counts, func(n int) bool { return 2 <= n && n <= 5 })
-	for i, class := range y.classes {
-		switch label := y.labels[class]; {
-		case counts[class] > 1 || average < 3:
-		case strict && !table.IsNumber(label):
-			return nil, fmt.Errorf("%s, %s: no other example has the label %s, so it is probably a slip; mend or delete it, or add -rare if it is a class", y.place(i), y.where, cli.Quote(label))
-		case said == nil:
-			said.add(fmt.Sprintf("%s is the only example of class %s; is that right?", y.place(i), cli.Quote(label)))
-		}
+	large := average >= 20 && !slices.ContainsFunc(counts, func(n int) bool { return 2 <= n && n <= 5 })
+	alone := func(class int) bool { return counts[class] == 1 }
+	isSlip := func(class int) bool { return alone(class) && !table.IsNumber(y.labels[class]) }
+	if i := slices.IndexFunc(y.classes, isSlip); i >= 0 && large && !rareAllowed {
+		return y.fault(i, "no other example has the label %s, so it is probably a slip; mend or delete it, or add -rare if it is a class", cli.Quote(y.labels[y.classes[i]]))
 	}
-	return said, nil
+	if i := slices.IndexFunc(y.classes, alone); i >= 0 && average >= 3 {
+		say(fmt.Sprintf("%s is the only example of class %s; is that right?", y.place(i), cli.Quote(y.labels[y.classes[i]])))
+	}
+	return nil
 }
 
 // labelIndex returns a function that gives a label's place among labels, or -1.
@@ -173,12 +173,12 @@ func labelIndex(labels []string) func(label string) int {
 }
 
 // inModel returns the examples' classes as a model numbers them. They may be only some of its classes.
-func (y labelling) inModel(m *model.Model) ([]int, error) {
+func (y *labelling) inModel(m *model.Model) ([]int, error) {
 	classOf := labelIndex(m.Labels)
 	switch numbers := model.Numbers(m.Labels); {
 	case y.oneHot == 0:
-	case y.oneHot == len(numbers):
-		classOf = func(place string) int { k, _ := strconv.Atoi(place); return k - 1 } // whatever class k is called
+	case y.oneHot == len(numbers): // place k is the k-th class, whatever its number
+		classOf = func(place string) int { k, _ := strconv.Atoi(place); return k - 1 }
 	case numbers == nil || slices.Min(numbers) < 1 || slices.Max(numbers) > float64(y.oneHot):
 		return nil, fmt.Errorf("the %d one-hot places of %s do not match the model's labels %s; give the labels themselves", y.oneHot, y.where, cli.List(m.Labels))
 	}
@@ -188,8 +188,7 @@ func (y labelling) inModel(m *model.Model) ([]int, error) {
 	}
 	for i, class := range y.classes {
 		if classes[i] = known[class]; classes[i] < 0 {
-			return nil, fmt.Errorf("%s, %s: the model lacks the label %s; it knows %s; relabel or delete such examples",
-				y.place(i), y.where, cli.Quote(y.labels[class]), cli.List(m.Labels))
+			return nil, y.fault(i, "the model lacks the label %s; it knows %s; relabel or delete such examples", cli.Quote(y.labels[class]), cli.List(m.Labels))
 		}
 	}
 	return classes, nil

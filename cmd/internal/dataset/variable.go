@@ -7,23 +7,24 @@ import (
 
 	"github.com/backprop-go/backprop/cmd/internal/table"
 	"github.com/backprop-go/backprop/mat5"
-	"github.com/backprop-go/backprop/matrix"
 	"github.com/backprop-go/backprop/network/model"
 )
 
-// What one variable of a MAT-file could hold.
-
+// A variable is an array in a MAT-file. Its methods tell what it could hold.
 type variable struct {
 	name string
 	*mat5.Array
 }
+
+// parent returns the dotted name of the struct that holds v, or "".
+func (v *variable) parent() string { return v.name[:strings.LastIndex(v.name, ".")+1] }
 
 func (v *variable) isVector() bool { return len(v.Dims) == 2 && min(v.Dims[0], v.Dims[1]) == 1 }
 
 // isTable reports whether v is numbers in several rows and columns, or a stack.
 func (v *variable) isTable() bool { return v.Real() && v.Len() > 0 && !v.isVector() }
 
-// counts returns how many examples v could hold: in rows, or along its last dimension.
+// counts returns the numbers of examples that v could hold: its rows, or its last dimension.
 func (v *variable) counts() []int {
 	counts := v.Dims[len(v.Dims)-1:]
 	if len(v.Dims) == 2 {
@@ -57,46 +58,46 @@ func (v *variable) labelCount() int {
 	return ones
 }
 
-// labels reads v as texts, a vector of numbers, or one-hot rows or columns.
-func (v *variable) labels() (labelling, error) {
-	where, place := "variable "+v.name, example
+// labelling reads v as texts, a vector of numbers, or one-hot rows or columns.
+func (v *variable) labelling() (*labelling, error) {
+	where := "variable " + v.name
 	switch {
 	case v.Class == mat5.Char || v.Class == mat5.Cell && v.isVector():
 		texts, err := v.Strings()
 		if err != nil {
-			return labelling{}, fmt.Errorf("%s %w; save the labels as numbers or as a cell of texts", where, err)
+			return nil, fmt.Errorf("%s %w; save the labels as numbers or as a cell of texts", where, err)
 		}
 		for k := range texts {
 			texts[k] = strings.TrimSpace(texts[k])
 		}
-		return classify(texts, upTo(len(texts)), where, place)
+		y := &labelling{where: where, place: example}
+		return y, y.classify(texts, upTo(len(texts)))
 	case !v.Real() || len(v.Dims) > 2 || v.Len() == 0:
-		return labelling{}, v.unusable("labels")
+		return nil, v.unusable("labels")
 	case v.Rounds():
-		return labelling{}, fmt.Errorf("%s holds integers too large for a double; number the classes from 1, or save them as texts", where)
+		return nil, fmt.Errorf("%s holds integers too large for a double; number the classes from 1, or save them as texts", where)
 	}
-	inColumns := v.labelCount() == v.Dims[1] && v.Dims[0] != v.Dims[1]
-	y, err := v.examples(inColumns)
+	t, err := v.sheet(v.labelCount() == v.Dims[1] && v.Dims[0] != v.Dims[1])
 	if err != nil {
-		return labelling{}, err
+		return nil, err
 	}
-	return columnLabels(table.FromMatrix(y), upTo(y.Cols()), where, place)
+	return t.labelling(upTo(len(t.Columns)), where)
 }
 
-// examples returns v with one example in each row.
-func (v *variable) examples(inColumns bool) (x matrix.Dense, err error) {
-	switch {
-	case !v.Real():
-		return x, v.unusable("real numbers")
-	case inColumns || len(v.Dims) > 2:
-		x, err = v.Transposed()
-	default:
-		x, err = v.Matrix()
+// sheet returns a real variable with one example in each row.
+func (v *variable) sheet(inColumns bool) (sheet, error) {
+	if v.Len() == 0 {
+		return sheet{}, fmt.Errorf("variable %s is empty; give at least one example", v.name)
 	}
+	read := v.Matrix
+	if inColumns {
+		read = v.Transposed
+	}
+	x, err := read()
 	if err != nil {
-		return x, fmt.Errorf("variable %s %w", v.name, err)
+		return sheet{}, fmt.Errorf("variable %s %w", v.name, err)
 	}
-	return x, nil
+	return sheet{table.FromMatrix(x)}, nil
 }
 
 // cure returns how MATLAB turns an object into something that can be read.

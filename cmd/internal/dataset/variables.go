@@ -4,7 +4,6 @@ package dataset
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -14,62 +13,6 @@ import (
 	"github.com/backprop-go/backprop/mat5"
 	"github.com/backprop-go/backprop/network/model"
 )
-
-// choose returns the variable that holds the examples, and the one that holds
-// their labels. That is nil if the labels are inside x, are absent or are not wanted.
-func (all variables) choose(opt Options) (x, y *variable, err error) {
-	if !isColumnList(opt.X) {
-		if x, err = all.find(opt.X); err != nil {
-			return nil, nil, err
-		}
-	}
-	if !opt.byColumn() {
-		if y, err = all.find(opt.Y); err != nil {
-			return nil, nil, err
-		}
-	}
-	switch {
-	case x != nil && !x.Real():
-	case opt.Labels == Ignored && x != nil:
-		y = nil
-	case opt.Labels == Ignored:
-		y = nil
-		if x, err = all.lone(func(v *variable) bool { return v.fits(opt.Model) }); err != nil {
-			err = fmt.Errorf("%w with the model's %d features; name one with -x: the file has %s", err, opt.Model.Layout.Features(), all.list())
-		}
-	case x == nil || y == nil:
-		x, y, err = all.complete(x, y, opt)
-	}
-	if err == nil && !x.Real() {
-		err = x.unusable("real numbers")
-	}
-	return x, y, err
-}
-
-// complete finds what the flags left open, by the first rule that applies: the
-// names X and y, the only pair that fits, or one table.
-func (all variables) complete(x, y *variable, opt Options) (_, _ *variable, err error) {
-	if !opt.byColumn() {
-		if namedX, namedY := all.conventional(); namedY != nil && cmp.Or(x, namedX) == namedX && cmp.Or(y, namedY) == namedY {
-			return namedX, namedY, nil
-		}
-		if x, y, err = all.onlyPair(x, y, opt.Model); y != nil || err != nil {
-			return x, y, err
-		}
-	}
-	if x == nil {
-		if x, err = all.lone((*variable).isTable); err != nil {
-			if objects := all.where(func(v *variable) bool { return v.cure() != "" }); len(objects) > 0 {
-				return nil, nil, objects[0].unusable("data")
-			}
-			return nil, nil, all.undecided(err.Error() + " with examples in it")
-		}
-	}
-	if !opt.byColumn() && opt.Labels == Required {
-		err = all.checkNoLabelsFor(x)
-	}
-	return x, nil, err
-}
 
 // variables is a file's variables, with the fields of its 1×1 structs under
 // dotted names.
@@ -104,8 +47,44 @@ func (all variables) find(name string) (*variable, error) {
 	return nil, fmt.Errorf("there is no array %s; name one of %s", cli.Quote(name), all.list())
 }
 
-func (all variables) where(test func(*variable) bool) variables {
-	return slices.DeleteFunc(slices.Clone(all), func(v *variable) bool { return !test(v) })
+// choose returns the variable that holds the examples, and the one that holds
+// their labels. That is nil if the labels are inside x, are absent or are not
+// wanted. The flags have given x and y if they are not nil.
+func (all variables) choose(x, y *variable, opt Options) (_, _ *variable, err error) {
+	if opt.Labels == Ignored {
+		if x = cmp.Or(x, all.called("X")); x != nil {
+			return x, nil, nil
+		}
+		fitting := filter(all, func(v *variable) bool { return v.fits(opt.Model) })
+		x, err = all.only(fitting, fmt.Sprintf("with the model's %d features", opt.Model.Layout.Features()))
+		return x, nil, err
+	}
+	if x != nil && (y != nil || !x.Real()) {
+		return x, y, nil
+	}
+	seekLabels := opt.Y == "" // or else -y is about the columns of x
+	if seekLabels {
+		namedX, namedY := all.called("X"), all.called("y")
+		sideBySide := namedX != nil && namedY != nil && namedX.parent() == namedY.parent()
+		if sideBySide && cmp.Or(x, namedX) == namedX && cmp.Or(y, namedY) == namedY {
+			return namedX, namedY, nil
+		}
+		if x, y, err = all.onlyPair(x, y, opt.Model); y != nil || err != nil {
+			return x, y, err
+		}
+	}
+	if x = cmp.Or(x, all.called("X")); x == nil {
+		if x, err = all.only(filter(all, (*variable).isTable), "with examples in it"); err != nil {
+			if objects := filter(all, func(v *variable) bool { return v.cure() != "" }); len(objects) > 0 {
+				err = objects[0].unusable("data")
+			}
+			return nil, nil, err
+		}
+	}
+	if seekLabels && opt.Labels == Required {
+		err = all.checkNoLabelsFor(x)
+	}
+	return x, nil, err
 }
 
 // called returns the variable with that name, else in another letter case,
@@ -116,38 +95,26 @@ func (all variables) called(name string) *variable {
 		func(v *variable) bool { return strings.EqualFold(v.name, name) },
 		func(v *variable) bool { return strings.EqualFold(path.Ext(v.name), "."+name) },
 	} {
-		if found := all.where(matches); len(found) == 1 {
+		if found := filter(all, matches); len(found) == 1 {
 			return found[0]
 		}
 	}
 	return nil
 }
 
-// conventional returns X and y if they stand side by side, and else nil twice.
-func (all variables) conventional() (x, y *variable) {
-	x, y = all.called("X"), all.called("y")
-	if x == nil || y == nil || x.name[:len(x.name)-1] != y.name[:len(y.name)-1] {
-		return nil, nil
-	}
-	return x, y
-}
-
-// lone returns X, or else the only variable that passes a test.
-func (all variables) lone(test func(*variable) bool) (*variable, error) {
-	if x := all.called("X"); x != nil {
-		return x, nil
-	}
-	switch found := all.where(test); len(found) {
+// only returns the one variable that was found, which is a matrix of the given kind.
+func (all variables) only(found variables, kind string) (*variable, error) {
+	switch len(found) {
 	case 0:
-		return nil, errors.New("there is no matrix")
+		return nil, all.undecided("there is no matrix " + kind)
 	case 1:
 		return found[0], nil
 	}
-	return nil, errors.New("there is more than one matrix")
+	return nil, all.undecided("there is more than one matrix " + kind)
 }
 
-// onlyPair returns the one pair of examples and labels that fit each other and
-// any that the flags gave. If there is none, it returns those of the flags.
+// onlyPair returns the one pair of examples and labels that fit each other, and
+// agree with x or y if a flag gave it. If there is none, it returns x and nil.
 func (all variables) onlyPair(x, y *variable, m *model.Model) (*variable, *variable, error) {
 	holding := map[int]variables{} // those that could hold so many examples
 	for _, v := range all {
@@ -158,33 +125,27 @@ func (all variables) onlyPair(x, y *variable, m *model.Model) (*variable, *varia
 			}
 		}
 	}
-	var pairs [][2]*variable
+	var foundX, foundY *variable
 	for _, labels := range all {
 		partners := holding[labels.labelCount()]
-		if len(partners) == 0 || labels == x || y != labels && (y != nil || !labels.couldLabel(m)) {
+		if len(partners) == 0 || labels == x || labels != cmp.Or(y, labels) || y == nil && !labels.couldLabel(m) {
 			continue
 		}
-		for _, examples := range partners {
-			if examples != labels {
-				pairs = append(pairs, [2]*variable{examples, labels})
-			}
-		}
-		if len(pairs) > 1 && pairs[0][1] == pairs[1][1] {
-			return nil, nil, all.undecided(fmt.Sprintf("%s could label %s or %s", labels.name, pairs[0][0].name, pairs[1][0].name))
-		} else if len(pairs) > 1 {
-			return nil, nil, all.undecided(fmt.Sprintf("the labels could be %s or %s", pairs[0][1].name, labels.name))
+		switch partners = filter(partners, func(v *variable) bool { return v != labels }); {
+		case len(partners) == 0:
+		case foundY != nil:
+			return nil, nil, all.undecided(fmt.Sprintf("the labels could be %s or %s", foundY.name, labels.name))
+		case len(partners) > 1:
+			return nil, nil, all.undecided(fmt.Sprintf("%s could label %s or %s", labels.name, partners[0].name, partners[1].name))
+		default:
+			foundX, foundY = partners[0], labels
 		}
 	}
-	switch {
-	case len(pairs) == 1:
-		return pairs[0][0], pairs[0][1], nil
-	case y != nil:
-		if _, err := y.labels(); err != nil {
-			return nil, nil, err
-		}
-		return nil, nil, all.undecided("no matrix has an example for each label in " + y.name)
+	if foundY == nil && y != nil {
+		_, err := y.labelling()
+		return nil, nil, cmp.Or(err, all.undecided("no matrix has an example for each label in "+y.name))
 	}
-	return x, nil, nil
+	return cmp.Or(foundX, x), foundY, nil
 }
 
 // couldLabel reports whether v looks like labels. Texts that all differ are
@@ -193,7 +154,7 @@ func (v *variable) couldLabel(m *model.Model) bool {
 	if v.Sparse {
 		return true // reading it could take far more than its size in the file
 	}
-	y, err := v.labels()
+	y, err := v.labelling()
 	if m != nil {
 		if err == nil && !v.Real() {
 			_, err = y.inModel(m)
@@ -208,11 +169,11 @@ func (v *variable) couldLabel(m *model.Model) bool {
 func (all variables) checkNoLabelsFor(x *variable) error {
 	for _, v := range all {
 		m := v.labelCount()
-		names := !v.Real() && len(x.Dims) == 2 && m <= x.Dims[1] // of columns or classes
-		if v == x || v.cure() == "" && (m < 2 || names) {
+		areNames := !v.Real() && len(x.Dims) == 2 && m <= x.Dims[1] // of columns or classes
+		if meant := v.cure() != "" || m >= 2 && !areNames; v == x || !meant {
 			continue
 		}
-		if y, err := v.labels(); err != nil {
+		if y, err := v.labelling(); err != nil {
 			return err
 		} else if err := y.learnable(); err != nil && slices.Contains(x.counts(), m) {
 			return err

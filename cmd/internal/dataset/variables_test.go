@@ -60,7 +60,7 @@ func TestVariablesAreFoundOrRefusedByCause(t *testing.T) {
 		{mat5.File{x("X"), y("y")}, Options{X: "Z"}, `!there is no array "Z"; name one of X (3×2 double), y (3×1 double)`},
 		{mat5.File{x("X"), numbers("y", 4, 0, 1, 1, 0)}, Options{}, "!X is 3×2, but y holds 4 labels"},
 		{mat5.File{x("X"), numbers("y", 3, 0, 1, 2.5)}, Options{}, "!example 3, variable y: 2.5 is a fraction"},
-		{mat5.File{numbers("X", 3, 1, 2, 3, math.Inf(1), 5, 6), y("y")}, Options{}, `!row 2, column 2: "+Inf" is not a finite number`},
+		{mat5.File{numbers("X", 3, 1, 2, 3, math.Inf(1), 5, 6), y("y")}, Options{}, `!example 2, column 2: "+Inf" is not a finite number`},
 		{mat5.File{huge, y("y")}, Options{}, "!past the limit of"},
 
 		// By fit.
@@ -103,7 +103,7 @@ func TestVariablesAreFoundOrRefusedByCause(t *testing.T) {
 		{mat5.File{square}, predict(like("0 1", model.Layout{Height: 2, Width: 2}, "", "", "", "")), "1,3,2,4"},
 		{mat5.File{stack}, predict(like("0 1", model.Layout{Height: 2, Width: 1}, "", "")), "!the pictures are 1×2, but the model's were 2×1"},
 	} {
-		s, err := load("f", Source{variables: flatten("", c.file)}, nil, c.opt)
+		s, err := load("f", Source{variables: flatten("", c.file)}, c.opt)
 		expect(t, fmt.Sprint("case ", n, ": ", flatten("", c.file).list()), s, err, c.want)
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -22,7 +21,7 @@ func IsNumber(text string) bool {
 	return ok
 }
 
-// What number finds besides the value.
+// The decimal mark that number finds in a text, if it is a number at all.
 const (
 	point = iota
 	comma
@@ -31,8 +30,8 @@ const (
 )
 
 func number(text string) (v float64, mark int) {
-	// Up to 15 digits and a power of ten are exact, so their quotient is rounded
-	// just as ParseFloat would round it. Most cells are that short.
+	// Most cells are short, and need no ParseFloat: up to 15 digits and a power
+	// of ten are both exact, so their quotient is rounded correctly.
 	mark, short, digits, decimals := noMark, len(text) <= 15, 0, 0
 	for k := range len(text) {
 		switch c := text[k]; {
@@ -64,60 +63,51 @@ func number(text string) (v float64, mark int) {
 // Decimal writes v without an exponent, and −0 as 0.
 func Decimal(v float64) string { return strconv.FormatFloat(v+0, 'f', -1, 64) }
 
-// IsCode reports whether text is digits that a float64 would change: they have
-// zeros in front, as in 007, or are too many to be sure of.
+// IsCode reports whether text is digits that would not survive as a float64:
+// they have zeros in front, as in 007, or there are over 15 of them.
 func IsCode(text string) bool {
 	digits := strings.TrimPrefix(text, "-")
 	return (len(text) > 1 && text[0] == '0' || len(digits) > 15) && strings.Trim(digits, "0123456789") == ""
 }
 
-// A mark records the use of a point, or of a comma, in a column's numbers.
-type mark struct {
-	row     int    // of the first number that has it
-	text    string // of that number
-	decimal bool   // some number shows that it does not separate thousands
+// A cell is a number as it was typed, kept for a message.
+type cell struct {
+	row  int
+	text string
 }
 
 // grouped matches a number whose mark could as well separate thousands.
 var grouped = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}[.,]\d{3}$`)
 
-// see notes that a number in the given row has a point or a comma.
-func (c *column) see(which, row int, text string) {
-	if c.marks == nil {
-		c.marks = new([2]mark)
+// noteMark records that a number in column c of the row being read has a point or a comma.
+func (t *Table) noteMark(c *Column, mark int, text string) {
+	if c.marked[mark] == nil {
+		c.marked[mark] = &cell{len(t.lines), strings.Clone(text)}
 	}
-	m := &c.marks[which]
-	if m.text == "" {
-		m.row, m.text = row, strings.Clone(text)
-	}
-	m.decimal = m.decimal || !grouped.MatchString(text)
+	t.isDecimal[mark] = t.isDecimal[mark] || !grouped.MatchString(text)
 }
 
 // CheckMarks returns an error if a point or a comma in the given columns may
-// separate thousands. The decimal mark that goes with the separator is
-// trusted, and the other one needs proof.
+// separate thousands. The usual decimal mark is trusted, and the other needs
+// proof. Between semicolons the comma is usual, and otherwise the point.
 func (t *Table) CheckMarks(columns []int) error {
-	usualMark, otherMark := point, comma
+	usual, other := point, comma
 	if t.separator == ';' {
-		usualMark, otherMark = comma, point
+		usual, other = comma, point
 	}
-	// first returns the first number that has the mark, and its place.
-	first := func(which int) string {
-		for _, j := range columns {
-			if t.IsText() && t.columns[j].marks != nil && t.columns[j].marks[which].text != "" {
-				m := t.columns[j].marks[which]
-				return fmt.Sprintf("%s (%s, %s)", m.text, t.Place(m.row), t.Title(j))
+	var first [2]string // number with each mark, and its place
+	for _, j := range columns {
+		for mark, c := range t.Columns[j].marked {
+			if c != nil && first[mark] == "" {
+				first[mark] = fmt.Sprintf("%s (%s, %s)", c.text, t.Place(c.row), t.Title(j))
 			}
 		}
-		return ""
 	}
-	usual, other := first(usualMark), first(otherMark)
-	proved := slices.ContainsFunc(t.columns, func(c column) bool { return c.marks != nil && c.marks[otherMark].decimal })
 	switch {
-	case other != "" && usual != "":
-		return fmt.Errorf("%s and %s use different marks; write all numbers with one decimal mark and no thousands separator", usual, other)
-	case other != "" && !proved:
-		return fmt.Errorf("%s may have decimals or thousands; save the file with commas between cells, decimal points and no thousands separator", other)
+	case first[other] != "" && first[usual] != "":
+		return fmt.Errorf("%s and %s use different marks; write all numbers with one decimal mark and no thousands separator", first[usual], first[other])
+	case first[other] != "" && !t.isDecimal[other]:
+		return fmt.Errorf("%s may have decimals or thousands; save the file with commas between cells, decimal points and no thousands separator", first[other])
 	}
 	return nil
 }

@@ -1,80 +1,82 @@
 package table
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"math"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/backprop-go/backprop/mat5"
 	"github.com/backprop-go/backprop/matrix"
 )
 
-// Read reads all the cells. If header is set, the first row of Head names the
-// columns. For a cell that is no plain number, meaning gives the number that it
-// stands for, if any, with NaN for a gap.
-func (f *File) Read(header bool, meaning func(cell string) (float64, bool)) (*Table, error) {
-	room := min(f.lines*int64(f.width), f.size+1)
-	if room-2*int64(f.width) > mat5.MaxNumbers {
-		return nil, errLimit
-	}
-	t := &Table{separator: f.separator, columns: make([]column, f.width)}
-	first := f.Head[0].Line
-	if header {
-		t.Names = f.Head[0].Cells
-		for _, name := range t.Names {
-			if err := checkText(name); err != nil {
-				return nil, fmt.Errorf("line %d %w", first, err)
-			}
-		}
-		first = math.MaxInt
-		if len(f.Head) > 1 {
-			first = f.Head[1].Line
-		}
-	}
+// A Meaning gives the number that a word stands for, if any, and NaN for a gap.
+type Meaning func(word string) (v float64, ok bool)
 
-	// A column that turns out to hold text after some numbers needs those as they
-	// were typed, so the file is read once more with that known from the start.
-	cells := make([]float64, 0, room)
-	for again := true; again; {
-		var err error
-		if cells, err = f.readCells(t, first, cells[:0], meaning); err != nil {
-			return nil, err
-		}
-		if again = slices.ContainsFunc(t.columns, func(c column) bool { return c.late }); again {
-			for j, c := range t.columns {
-				t.columns[j] = column{spelt: c.spelt}
-			}
+// Read reads all the cells. If header is set, the first row of Head names the columns.
+func (f *File) Read(header bool, meaning Meaning) (*Table, error) {
+	room := min(f.lines*int64(f.width), f.size+1)
+	if room-2*int64(f.width) > mat5.MaxNumbers { // the header and an empty last line do not count
+		return nil, ErrLimit
+	}
+	t := &Table{Columns: make([]Column, f.width), separator: f.Separator}
+	above := f.Head[0].Line - 1 // the last line before the examples
+	if header {
+		t.Names, above = f.Head[0].Cells, f.Head[0].Line
+		if err := checkText(strings.Join(t.Names, ",")); err != nil {
+			return nil, fmt.Errorf("line %d %w", above, err)
 		}
 	}
-	t.Cells = matrix.FromSlice(len(t.lines), f.width, cells)
-	return t, nil
+	cells := make([]float64, 0, room)
+	t.lines = make([]int, 0, int(room)/f.width)
+	err := f.readRows(t, above, cells, meaning)
+
+	// Numbers that came before their column's first text have lost their
+	// spelling. Then the file is read again, with such columns known from the start.
+	if err == nil && slices.ContainsFunc(t.Columns, Column.lostSpellings) {
+		for j, c := range t.Columns {
+			t.Columns[j] = Column{keepsText: c.keepsText}
+		}
+		t.lines = t.lines[:0]
+		err = f.readRows(t, above, cells, meaning)
+	}
+	return t, err
 }
 
-// readCells appends the cells from line first on.
-func (f *File) readCells(t *Table, first int, cells []float64, meaning func(string) (float64, bool)) ([]float64, error) {
-	t.lines = make([]int, 0, cap(cells)/f.width)
-	for r := f.rows(f.separator); ; {
+func (c Column) lostSpellings() bool {
+	kept := 0
+	for _, v := range c.Values {
+		kept += v.Count
+	}
+	return c.keepsText && kept < c.Filled
+}
+
+// readRows fills t from the lines after the one above, using the room in cells.
+func (f *File) readRows(t *Table, above int, cells []float64, meaning Meaning) error {
+	for r := f.rows(f.Separator); ; {
 		row, err := r.next()
 		switch {
 		case err == io.EOF:
-			return cells, nil
+			t.Cells = matrix.FromSlice(len(t.lines), f.width, cells)
+			return nil
 		case err != nil:
-			return nil, err
-		case row.Line < first:
+			return err
+		case row.Line <= above:
 			continue
 		case len(cells) > mat5.MaxNumbers-f.width:
-			return nil, errLimit
+			return ErrLimit
 		}
 		if row = f.aligned(row); !f.fits(row) {
-			return nil, f.misfit(row)
+			return f.misfit(row)
 		}
-		for j := range t.columns {
+		for j := range t.Columns {
 			v := math.NaN()
 			if j < len(row.Cells) {
-				if v, err = t.columns[j].parse(len(t.lines), row.Cells[j], meaning); err != nil {
-					return nil, fmt.Errorf("line %d %w", row.Line, err)
+				if v, err = t.parse(&t.Columns[j], row.Cells[j], meaning); err != nil {
+					return fmt.Errorf("line %d %w", row.Line, err)
 				}
 			}
 			cells = append(cells, v)
@@ -83,62 +85,68 @@ func (f *File) readCells(t *Table, first int, cells []float64, meaning func(stri
 	}
 }
 
-// parse returns what the table holds for a cell in the given row.
-func (c *column) parse(row int, text string, meaning func(string) (float64, bool)) (float64, error) {
-	k, found := c.find(text)
-	if !found {
+// parse returns what the table holds for a text in column c: a number, NaN, or an index in c.Values.
+func (t *Table) parse(c *Column, text string, meaning Meaning) (float64, error) {
+	k := c.find(text)
+	if k < 0 {
 		v, mark := number(text)
 		if mark == point || mark == comma {
-			c.see(mark, row, text)
-		}
-		if mark != notNumber && !c.spelt && (mark != noMark || !IsCode(text)) {
-			c.number = true
-			return v, nil
+			t.noteMark(c, mark, text)
 		}
 		if mark == notNumber {
-			var ok bool
-			if v, ok = meaning(text); !ok {
-				v = math.NaN()
+			var known bool
+			if v, known = meaning(text); !known {
+				v = math.NaN() // a word
 			} else if math.IsNaN(v) {
-				return v, nil
+				return v, nil // a gap
 			}
+		} else if !c.keepsText && (mark != noMark || !IsCode(text)) {
+			c.count(v)
+			return v, nil
 		}
 		if err := checkText(text); err != nil {
 			return 0, err
 		}
-		c.spelt, c.late = true, c.number
 		k = c.add(Value{Text: strings.Clone(text), Number: v})
 	}
-	c.values[k].Count++
+	c.Values[k].Count++
+	c.count(c.Values[k].Number)
 	return float64(k), nil
 }
 
-// find returns the index of a text in c.values.
-func (c *column) find(text string) (k int, found bool) {
+// find returns the index of a text in c.Values, or -1.
+func (c *Column) find(text string) int {
 	if c.index != nil {
-		k, found = c.index[text]
-		return k, found
+		return c.index[text] - 1
 	}
-	for k := range c.values {
-		if c.values[k].Text == text {
-			return k, true
+	for k := range c.Values {
+		if c.Values[k].Text == text {
+			return k
 		}
 	}
-	return 0, false
+	return -1
 }
 
-// add appends a new value, and returns its index.
-func (c *column) add(v Value) int {
-	if c.values = append(c.values, v); len(c.values) == 8 {
+// add appends a new value, and returns its index. A few values are quicker to
+// search than a map, and far smaller in a table of many columns.
+func (c *Column) add(v Value) int {
+	c.Values, c.keepsText = append(c.Values, v), true
+	if len(c.Values) == 8 {
 		c.index = map[string]int{}
 	}
-	for k := len(c.index); c.index != nil && k < len(c.values); k++ {
-		c.index[c.values[k].Text] = k
+	for k := len(c.index); c.index != nil && k < len(c.Values); k++ {
+		c.index[c.Values[k].Text] = k + 1
 	}
-	return len(c.values) - 1
+	return len(c.Values) - 1
 }
 
-func (f *File) misfit(row Row) error {
-	return fmt.Errorf("line %d has %d cells, but the table has %d columns; mend or delete the line, and put quotes around any cell that holds %q",
-		row.Line, len(row.Cells), f.width, f.separator)
+// checkText returns an error unless text is sound. The error reads well after "line 3".
+func checkText(text string) error {
+	switch {
+	case !utf8.ValidString(text):
+		return errors.New("is not UTF-8 text; save the file as CSV in UTF-8")
+	case strings.Contains(text, "\r"):
+		return errors.New("holds a lone carriage return; save the file with one kind of line end")
+	}
+	return nil
 }

@@ -3,12 +3,10 @@ package table
 import (
 	"bufio"
 	"encoding/csv"
-	"errors"
 	"fmt"
 	"io"
 	"math"
 	"strings"
-	"unicode/utf8"
 )
 
 // A Row is a line that is not blank, with the spaces around its cells removed.
@@ -26,8 +24,8 @@ func (r Row) used() int {
 	return n
 }
 
-// count returns the number of cells that pass a test.
-func (r Row) count(test func(string) bool) int {
+// Count returns the number of cells that pass a test.
+func (r Row) Count(test func(string) bool) int {
 	n := 0
 	for _, text := range r.Cells {
 		if test(text) {
@@ -36,6 +34,10 @@ func (r Row) count(test func(string) bool) int {
 	}
 	return n
 }
+
+func (r Row) length() int     { return len(r.Cells) }
+func (r Row) filled() int     { return len(r.Cells) - r.Count(isEmpty) }
+func (r Row) hasNumber() bool { return r.Count(IsNumber) > 0 }
 
 func isEmpty(text string) bool { return text == "" }
 
@@ -83,18 +85,6 @@ func (r rowReader) next() (Row, error) {
 			return row, nil
 		}
 	}
-}
-
-// checkText returns an error unless a cell that is no number is sound text.
-// The error reads well after "line 3".
-func checkText(text string) error {
-	switch {
-	case !utf8.ValidString(text):
-		return errors.New("is not UTF-8 text; save the file as CSV in UTF-8")
-	case strings.Contains(text, "\r"):
-		return errors.New("holds a lone carriage return; save the file with one kind of line end")
-	}
-	return nil
 }
 
 // A replacer reads text with one byte in place of another.

@@ -34,10 +34,10 @@ func TestAColumnThatTurnsOutToHoldTextKeepsItsSpellings(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if values := table.Values(0); len(values) != 10 || !slices.Equal(values[:2], []Value{{"1E5", 1e5, 2}, {"2.0", 2, 61}}) || !values[9].IsWord() {
+	if values := table.Columns[0].Values; len(values) != 10 || !slices.Equal(values[:2], []Value{{"1E5", 1e5, 2}, {"2.0", 2, 61}}) || !values[9].IsWord() {
 		t.Errorf("the first column has %v", values)
 	}
-	if table.Values(1) != nil || table.Number(0, 1) != 1.5 || !math.IsNaN(table.Number(1, 1)) || table.Place(70) != "line 72" {
+	if table.Columns[1].Values != nil || table.Number(0, 1) != 1.5 || !math.IsNaN(table.Number(1, 1)) || table.Place(70) != "line 72" {
 		t.Errorf("the table is\n%v", table.Cells)
 	}
 }
