@@ -34,7 +34,7 @@ var training = []file{
 	{"matrix/tuned.go", []fault{
 		{"3", "b.data, b.data[b.stride:]", "b.data, b.data"},
 		{"9", "m.Row(m.rows - 1)", "m.Row(0)"},
-		{"10", "&b.compressed[1]", "&b.compressed[0]"},
+		{"10", "m.data[1:]", "m.data[0:]"},
 	}},
 	{"matrix/internal/kernel/sigmoid.go", []fault{
 		{"1", "power*(even+odd)", "power*(even-odd)"},
