@@ -28,7 +28,14 @@ func (s Source) plan(opt Options, chooseColumns func(sheet, Options) (Plan, erro
 	if err := cmp.Or(errX, errY); err != nil {
 		return Plan{}, err
 	}
-	x, y, err := s.variables.choose(x, y, opt)
+	var err error
+	if opt.Labels == Ignored {
+		y = nil
+		fits := func(v *variable) bool { return v.fits(opt.Model) }
+		x, err = s.variables.onlyMatrix(x, fits, fmt.Sprintf("with the model's %d features", opt.Model.Layout.Features()))
+	} else {
+		x, y, err = s.variables.choose(x, y, opt)
+	}
 	switch {
 	case err != nil:
 		return Plan{}, err
@@ -46,18 +53,20 @@ func (s Source) plan(opt Options, chooseColumns func(sheet, Options) (Plan, erro
 
 	// A matrix to be predicted may also be one picture, or have an example in each column.
 	l := opt.Model.Layout
-	if x.Dims[0] == l.Height && x.Dims[1] == l.Width {
+	if x.isPicture(l) {
 		stack := *x.Array
 		stack.Dims = []int{l.Height, l.Width, 1}
 		return planWhole(&variable{x.name, &stack}, true, opt)
 	}
 	columnsFit := x.Dims[0] == l.Features() && opt.Y == ""
-	if !columnsFit || !l.InColumns {
-		if p, err := planTable(x, opt, chooseColumns); err == nil || !columnsFit {
-			return p, err
-		}
+	if columnsFit && l.InColumns {
+		return planWhole(x, true, opt)
 	}
-	return planWhole(x, true, opt)
+	p, err := planTable(x, opt, chooseColumns)
+	if columnsFit && err != nil {
+		return planWhole(x, true, opt)
+	}
+	return p, err
 }
 
 // isColumnList reports whether a flag numbers columns. No variable's name begins with a digit.

@@ -125,9 +125,12 @@ func (p *Plan) encode() (x matrix.Dense, err error) {
 	}
 
 	m, n := p.Rows(), p.layout.Features()
-	if n <= len(p.Columns) {
+	switch {
+	case p.IsMatrix() && n == len(p.Columns) && !slices.ContainsFunc(p.Cells.Flat(), isInf):
+		return p.Cells, nil
+	case n <= len(p.Columns):
 		x = matrix.FromSlice(m, n, p.Cells.Flat()[:m*n])
-	} else {
+	default:
 		x = matrix.New(m, n)
 	}
 	cells := make([]float64, len(p.Columns))
@@ -141,7 +144,7 @@ func (p *Plan) encode() (x matrix.Dense, err error) {
 				v = float64(c.Index(model.Gap))
 			}
 			switch {
-			case math.IsInf(v, 0):
+			case isInf(v):
 				return x, fmt.Errorf("%s, %s: %s", p.Place(i), p.Title(j), notNumber(table.Decimal(v)))
 			case c.Values == nil:
 				row[0] = v
@@ -153,6 +156,8 @@ func (p *Plan) encode() (x matrix.Dense, err error) {
 	}
 	return x, nil
 }
+
+func isInf(v float64) bool { return math.IsInf(v, 0) }
 
 // recode makes each value in column j stand for its place among the model's
 // values, if it takes text there. It returns how many cells have none, and so get -1.

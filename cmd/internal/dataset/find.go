@@ -49,9 +49,9 @@ func (f finder) named(name string) (j int, ok bool) {
 	return j, ok
 }
 
-// all returns the place of each of a model's columns, or else the quoted name of one that has none.
-func (f finder) all(columns []model.Column) (places []int, missing string) {
-	taken := map[int]bool{}
+// findColumns returns the place of each of a model's columns among names, or else the quoted name of one that has none.
+func findColumns(names []string, columns []model.Column) (places []int, missing string) {
+	f, taken := newFinder(names), make([]bool, len(names))
 	for _, c := range columns {
 		j, ok := f.named(c.Name)
 		if !ok || taken[j] {

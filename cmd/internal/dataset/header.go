@@ -18,29 +18,21 @@ func hasHeader(file *table.File, opt Options) (bool, error) {
 		return opt.Header == "yes", nil
 	}
 	if opt.Model != nil && opt.Model.Layout.Named() {
-		if _, missing := newFinder(first.Cells).all(opt.Model.Layout.Columns); missing == "" {
+		if _, missing := findColumns(first.Cells, opt.Model.Layout.Columns); missing == "" {
 			return true, nil
 		}
 	}
 	c := sortCells(first, file.Head[1:], opt)
-	n := len(c.numbers)
-	// Numbers may be names if they rise, as years do, and no cell is a value. In
-	// new data they would be the model's own names, which were sought above.
-	rising := c.values == 0
-	for k, v := range c.numbers {
-		rising = rising && isWhole(v) && (k == 0 || v > c.numbers[k-1])
+	header, unsure := c.judgeWords()
+	if len(c.numbers) > 0 {
+		header, unsure = c.judgeNumbers(file.Head, opt.Model == nil)
 	}
-	likeYears := rising && n > 1 && opt.Model == nil
-	mayCount, counts := c.countsColumns(file.Head)
-
 	switch {
-	case n == 0 && (c.names > 0 || c.values == 0 && c.words > 0):
-		return true, nil
-	case c.names > 0 && likeYears, c.names > n && rising, counts:
+	case header:
 		return true, nil
 	case c.names > 0:
 		return false, fmt.Errorf("line %d mixes numbers with text where the lines below have none; if it is a header, add -header yes, and if it is an example, mend it or add -header no", first.Line)
-	case n == 0 && 2*c.values < c.words, c.strangers > 0 && likeYears, mayCount:
+	case unsure:
 		return false, fmt.Errorf("line %d could be a header or an example; say which with -header yes or -header no", first.Line)
 	}
 
@@ -65,6 +57,7 @@ type firstCells struct {
 	strangers int // words that are missing from enough texts below to stand out
 }
 
+// sortCells counts the kinds of cell in the first row.
 func sortCells(first table.Row, below []table.Row, opt Options) (c firstCells) {
 	flagged := strings.Split(opt.X+","+opt.Y+","+opt.Drop, ",")
 	known := map[string]bool{}
@@ -75,6 +68,7 @@ func sortCells(first table.Row, below []table.Row, opt Options) (c firstCells) {
 			}
 		}
 	}
+	var under []string // the cells below one, without gaps
 	for j, cell := range first.Cells {
 		if v, ok := table.Number(cell); ok {
 			c.numbers = append(c.numbers, v)
@@ -82,13 +76,13 @@ func sortCells(first table.Row, below []table.Row, opt Options) (c firstCells) {
 		} else if model.IsGap(cell) {
 			continue
 		}
-		var under []string
+		under = under[:0]
 		for _, row := range below {
 			if j < len(row.Cells) && !model.IsGap(row.Cells[j]) {
 				under = append(under, row.Cells[j])
 			}
 		}
-		texts := len(filter(under, isWord))
+		texts := table.Row{Cells: under}.Count(isWord)
 		slices.Sort(under)
 		different := slices.Compact(under)
 		switch c.words++; {
@@ -109,29 +103,50 @@ func isWord(cell string) bool {
 	return !ok && !table.IsNumber(cell)
 }
 
-// countsColumns reports whether the first row may count the columns from 0 or
-// 1, and whether it is surely the 0, 1, 2, … that pandas writes.
-func (c firstCells) countsColumns(head []table.Row) (maybe, surely bool) {
-	n := len(c.numbers)
-	if n < 2 || len(head) < 2 || c.values > 0 || c.numbers[0] != 0 && c.numbers[0] != 1 {
+// judgeWords decides for a row without numbers. It is an example if at least half its words are values.
+func (c firstCells) judgeWords() (header, unsure bool) {
+	return c.names > 0 || c.words > 0 && c.values == 0, 2*c.values < c.words
+}
+
+// judgeNumbers decides for a row with numbers. They can be names if they rise,
+// as years do, or if they count the columns.
+func (c firstCells) judgeNumbers(head []table.Row, training bool) (header, unsure bool) {
+	if c.values > 0 {
 		return false, false
 	}
-	// An example would not leave its first cell empty, nor be whole above fractions.
-	unlikeExample := head[0].Cells[0] == "" || slices.ContainsFunc(head[1].Cells, func(cell string) bool {
-		v, _ := table.Number(cell)
-		return !isWhole(v)
-	})
-	run := 1
-	for run < n && c.numbers[run] == c.numbers[run-1]+1 {
+	rise := true
+	for k, v := range c.numbers {
+		rise = rise && isWhole(v) && (k == 0 || v > c.numbers[k-1])
+	}
+	years := rise && len(c.numbers) > 1 && training // in new data they would be the model's own names
+	if years && c.names > 0 || rise && c.names > len(c.numbers) {
+		return true, false
+	}
+	header, unsure = countsColumns(c.numbers, head)
+	return header, unsure || years && c.strangers > 0
+}
+
+// countsColumns decides whether the first row's numbers are the 0, 1, 2, … that pandas writes, or the like from 1.
+func countsColumns(numbers []float64, head []table.Row) (header, unsure bool) {
+	n, cells, run := len(numbers), head[0].Cells, 1
+	for run < n && numbers[run] == numbers[run-1]+1 {
 		run++
 	}
-	switch fromZero := c.numbers[0] == 0; {
-	case n == 2 && len(head[0].Cells) > 2 && !slices.Equal(head[0].Cells, []string{"", "0", "1"}):
+	// Two numbers tell something only if they are the whole row.
+	enough := n > 2 || n == 2 && len(cells) == 2 || slices.Equal(cells, []string{"", "0", "1"})
+	if !enough || len(head) == 1 || numbers[0] != 0 && numbers[0] != 1 {
 		return false, false
-	case !unlikeExample: // a short file may well begin with the example 1, 2, 3
-		return run == n && n > 2 && (fromZero || len(head) > 3), false
-	case run == n:
-		return true, fromZero && n > 2
 	}
-	return run == n-1 && c.numbers[run] == 0, false // pandas counts from 0 again at a column of labels
+	fromZero := numbers[0] == 0
+	// An example would not leave its first cell empty, nor be whole above fractions.
+	if cells[0] == "" || slices.ContainsFunc(head[1].Cells, isFraction) {
+		restarts := run == n-1 && numbers[run] == 0 // as pandas does at a column of labels
+		return run == n && n > 2 && fromZero, run == n || restarts
+	}
+	return false, run == n && n > 2 && (fromZero || len(head) > 3) // a short file may well begin with 1, 2, 3
+}
+
+func isFraction(cell string) bool {
+	v, _ := table.Number(cell)
+	return table.IsFraction(v)
 }

@@ -23,7 +23,7 @@ func inferColumns(t sheet, opt Options) (Plan, error) {
 	}
 	p := Plan{sheet: t, features: given.x, labels: given.y}
 	findFeatures, findLabels := given.x == nil, given.y == nil && !opt.saysNoLabels()
-	var rest []int
+	var rest []int // the columns that may become features or labels, of which each needs one
 	if findFeatures && findLabels && opt.Labels == Required {
 		rest = p.leaveOut(given.rest, 2)
 	} else if findFeatures || findLabels {
@@ -54,10 +54,10 @@ func inferColumns(t sheet, opt Options) (Plan, error) {
 	return p, nil
 }
 
-// announceLabels says where the labels are, unless -y has said so already in the same words.
+// announceLabels says where the labels are, unless -y has said so. If -y gave a number, it says the name.
 func (p *Plan) announceLabels(opt Options) {
-	switch {
-	case p.labels == nil, opt.Y != "" && (p.Names == nil || !isColumnList(opt.Y)):
+	switch numberForName := p.Names != nil && isColumnList(opt.Y); {
+	case p.labels == nil || opt.Y != "" && !numberForName:
 	case len(p.labels) > 1:
 		p.say("the labels are one-hot in " + p.Title(p.labels...))
 	default:

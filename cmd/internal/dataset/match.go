@@ -21,11 +21,11 @@ func matchColumns(t sheet, opt Options) (Plan, error) {
 	}
 	m := opt.Model
 	p := Plan{sheet: t, features: given.x, labels: given.y, layout: m.Layout}
-	if t.IsMatrix() && m.Layout.Features() != len(m.Layout.Columns) { // a matrix holds text already encoded
+	if t.IsMatrix() && slices.ContainsFunc(m.Layout.Columns, func(c model.Column) bool { return c.Values != nil }) { // a matrix holds text already encoded
 		p.layout = model.Layout{Columns: make([]model.Column, m.Layout.Features())}
 	}
 	byName := m.Layout.Named() && t.Names != nil
-	switch places, missing := newFinder(t.Names).all(m.Layout.Columns); {
+	switch places, missing := findColumns(t.Names, m.Layout.Columns); {
 	case byName && missing == "":
 		if taken := without(places, given.x, given.rest); len(taken) > 0 {
 			return p, fmt.Errorf("%s is a feature of the model, so -y and -drop cannot take it", t.Title(taken[0]))

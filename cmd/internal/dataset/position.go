@@ -44,8 +44,8 @@ func (p *Plan) byPosition(columns []int, opt Options) error {
 	if j := p.rival(r, classOf); j >= 0 {
 		return fmt.Errorf("the labels could be in %s or %s; choose with -y %s or -y %s", p.Title(j), p.Title(r.labels...), p.typed(j), p.typed(r.labels...))
 	}
-	// Labels that are ignored may be new to the model, if they cannot be a misplaced feature.
-	if opt.Labels == Ignored && !holdsLabels(r) && !(p.isText(r.labels[0]) && p.holdsFeatures(r)) {
+	// An ignored column may hold labels that are new to the model, but only as text beside sound features.
+	if opt.Labels == Ignored && !holdsLabels(r) && (!p.isText(r.labels[0]) || !p.holdsFeatures(r)) {
 		return fmt.Errorf("it has %d columns for the model's %d features, and %s does not hold its labels; name the one to leave out with -drop",
 			len(columns), len(l.Columns), p.Title(r.labels...))
 	}
@@ -90,7 +90,7 @@ func (p *Plan) readings(columns []int, classes int) (all []reading) {
 	for filled > 0 && p.isEmpty(columns[filled-1]) {
 		filled--
 	}
-	leftOuts := [][]int{l.LeftOut, nil} // places from 1
+	leftOuts := slices.CompactFunc([][]int{l.LeftOut, nil}, slices.Equal) // places from 1
 	for n := 1; n <= min(3, len(columns)) && p.mayBeIndex(columns[n-1]); n++ {
 		leftOuts = append(leftOuts, upTo(n + 1)[1:])
 	}

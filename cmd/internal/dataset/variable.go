@@ -100,30 +100,29 @@ func (v *variable) sheet(inColumns bool) (sheet, error) {
 	return sheet{table.FromMatrix(x)}, nil
 }
 
-// cure returns how MATLAB turns an object into something that can be read.
-func (v *variable) cure() string {
-	return map[string]string{
-		"categorical": "cellstr(" + v.name + ")",
-		"string":      "cellstr(" + v.name + ")",
-		"table":       "table2array(" + v.name + "), or writetable for CSV,",
-	}[v.ClassName]
-}
+// cures says how MATLAB turns an object of each class into something that can be read.
+var cures = map[string]string{"categorical": "cellstr(%s)", "string": "cellstr(%s)", "table": "table2array(%s), or writetable for CSV,"}
+
+func (v *variable) isObject() bool { return cures[v.ClassName] != "" }
 
 func (v *variable) unusable(wanted string) error {
-	if v.cure() != "" {
-		return fmt.Errorf("variable %s is a MATLAB %s, which only MATLAB can read; convert it there with %s and save it again", v.name, v.ClassName, v.cure())
+	if v.isObject() {
+		return fmt.Errorf("variable %s is a MATLAB %s, which only MATLAB can read; convert it there with %s and save it again", v.name, v.ClassName, fmt.Sprintf(cures[v.ClassName], v.name))
 	}
 	return fmt.Errorf("variable %s is a %s, not %s; choose another with -x or -y", v.name, v.Describe(), wanted)
 }
 
-// fits reports whether v could hold examples for a model, with or without labels.
+// fits reports whether v could hold examples for a model: along its last dimension, as one picture, or as a table.
 func (v *variable) fits(m *model.Model) bool {
 	if !v.Real() || v.Len() == 0 {
 		return false
 	}
 	l, last := m.Layout, v.Dims[len(v.Dims)-1]
-	asTable := slices.ContainsFunc([]int{0, 1, len(m.Labels)}, func(labels int) bool {
-		return last == l.Features()+labels || last == l.Features()+labels+len(l.LeftOut)
-	})
-	return v.Len()/last == l.Features() || len(v.Dims) == 2 && (asTable || v.Dims[0] == l.Height && last == l.Width)
+	labelWidths, spare := []int{0, 1, len(m.Labels)}, last-l.Features()
+	isTable := slices.Contains(labelWidths, spare) || slices.Contains(labelWidths, spare-len(l.LeftOut))
+	return v.Len()/last == l.Features() || v.isPicture(l) || len(v.Dims) == 2 && isTable
+}
+
+func (v *variable) isPicture(l model.Layout) bool {
+	return slices.Equal(v.Dims, []int{l.Height, l.Width})
 }

@@ -48,17 +48,9 @@ func (all variables) find(name string) (*variable, error) {
 }
 
 // choose returns the variable that holds the examples, and the one that holds
-// their labels. That is nil if the labels are inside x, are absent or are not
-// wanted. The flags have given x and y if they are not nil.
+// their labels, or nil if those are inside x or absent. It is given the ones that
+// flags name, and finds the others by the first rule in docs/data.md that applies.
 func (all variables) choose(x, y *variable, opt Options) (_, _ *variable, err error) {
-	if opt.Labels == Ignored {
-		if x = cmp.Or(x, all.called("X")); x != nil {
-			return x, nil, nil
-		}
-		fitting := filter(all, func(v *variable) bool { return v.fits(opt.Model) })
-		x, err = all.only(fitting, fmt.Sprintf("with the model's %d features", opt.Model.Layout.Features()))
-		return x, nil, err
-	}
 	if x != nil && (y != nil || !x.Real()) {
 		return x, y, nil
 	}
@@ -66,26 +58,25 @@ func (all variables) choose(x, y *variable, opt Options) (_, _ *variable, err er
 	if seekLabels {
 		namedX, namedY := all.called("X"), all.called("y")
 		sideBySide := namedX != nil && namedY != nil && namedX.parent() == namedY.parent()
-		if sideBySide && cmp.Or(x, namedX) == namedX && cmp.Or(y, namedY) == namedY {
+		if sideBySide && agrees(x, namedX) && agrees(y, namedY) {
 			return namedX, namedY, nil
 		}
 		if x, y, err = all.onlyPair(x, y, opt.Model); y != nil || err != nil {
 			return x, y, err
 		}
 	}
-	if x = cmp.Or(x, all.called("X")); x == nil {
-		if x, err = all.only(filter(all, (*variable).isTable), "with examples in it"); err != nil {
-			if objects := filter(all, func(v *variable) bool { return v.cure() != "" }); len(objects) > 0 {
-				err = objects[0].unusable("data")
-			}
-			return nil, nil, err
+	if x, err = all.onlyMatrix(x, (*variable).isTable, "with examples in it"); err != nil {
+		if objects := filter(all, (*variable).isObject); objects != nil {
+			err = objects[0].unusable("data")
 		}
-	}
-	if seekLabels && opt.Labels == Required {
+	} else if seekLabels && opt.Labels == Required {
 		err = all.checkNoLabelsFor(x)
 	}
 	return x, nil, err
 }
+
+// agrees reports whether a flag gave v, or gave nothing.
+func agrees(given, v *variable) bool { return given == nil || given == v }
 
 // called returns the variable with that name, else in another letter case,
 // else inside a struct. It returns nil if there are none or several.
@@ -102,9 +93,12 @@ func (all variables) called(name string) *variable {
 	return nil
 }
 
-// only returns the one variable that was found, which is a matrix of the given kind.
-func (all variables) only(found variables, kind string) (*variable, error) {
-	switch len(found) {
+// onlyMatrix returns the variable that a flag gave, or else X, or else the only one of a kind.
+func (all variables) onlyMatrix(given *variable, test func(*variable) bool, kind string) (*variable, error) {
+	if x := cmp.Or(given, all.called("X")); x != nil {
+		return x, nil
+	}
+	switch found := filter(all, test); len(found) {
 	case 0:
 		return nil, all.undecided("there is no matrix " + kind)
 	case 1:
@@ -128,7 +122,9 @@ func (all variables) onlyPair(x, y *variable, m *model.Model) (*variable, *varia
 	var foundX, foundY *variable
 	for _, labels := range all {
 		partners := holding[labels.labelCount()]
-		if len(partners) == 0 || labels == x || labels != cmp.Or(y, labels) || y == nil && !labels.couldLabel(m) {
+		if len(partners) == 0 || labels == x || !agrees(y, labels) {
+			continue
+		} else if y == nil && !labels.couldLabel(m) {
 			continue
 		}
 		switch partners = filter(partners, func(v *variable) bool { return v != labels }); {
@@ -155,13 +151,15 @@ func (v *variable) couldLabel(m *model.Model) bool {
 		return true // reading it could take far more than its size in the file
 	}
 	y, err := v.labelling()
-	if m != nil {
-		if err == nil && !v.Real() {
-			_, err = y.inModel(m)
-		}
-		return err == nil
+	switch {
+	case err != nil:
+		return false
+	case m == nil:
+		return y.learnable() == nil && (v.Real() || len(y.labels) < len(y.classes))
+	case !v.Real():
+		_, err = y.inModel(m)
 	}
-	return err == nil && y.learnable() == nil && (v.Real() || len(y.labels) < len(y.classes))
+	return err == nil
 }
 
 // checkNoLabelsFor returns an error if some variable may have been meant as
@@ -170,7 +168,7 @@ func (all variables) checkNoLabelsFor(x *variable) error {
 	for _, v := range all {
 		m := v.labelCount()
 		areNames := !v.Real() && len(x.Dims) == 2 && m <= x.Dims[1] // of columns or classes
-		if meant := v.cure() != "" || m >= 2 && !areNames; v == x || !meant {
+		if meant := v.isObject() || m >= 2 && !areNames; v == x || !meant {
 			continue
 		}
 		if y, err := v.labelling(); err != nil {

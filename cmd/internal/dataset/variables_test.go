@@ -97,6 +97,7 @@ func TestVariablesAreFoundOrRefusedByCause(t *testing.T) {
 		{mat5.File{x("data"), y("t")}, predict(two), "1.5,2 3,4 5,6"},
 		{mat5.File{columns}, predict(two), "1.5,2 3,4 5,6"},
 		{mat5.File{table}, predict(two), "1.5,2 3,4 5,6"},
+		{mat5.File{numbers("X", 1, 1, 5)}, predict(like("0 1", model.Layout{Columns: []model.Column{model.TextColumn("", []string{"loam"}), {}}})), "1,5"},
 		{mat5.File{x("A"), x("B")}, predict(two), "!more than one matrix with the model's 2 features"},
 		{mat5.File{square}, predict(two), "1,2 3,4"},
 		{mat5.File{square}, predict(like("0 1", model.Layout{InColumns: true}, "", "")), "1,3 2,4"},
