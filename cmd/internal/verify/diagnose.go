@@ -35,7 +35,11 @@ func (c *comparison) diagnose(r *Report) {
 	for _, p := range r.found {
 		var lines []string
 		for _, made := range p.made {
-			lines = append(lines, only+made.String())
+			layer := ""
+			if made.layer != everywhere {
+				layer = ", for " + made.layer + " only"
+			}
+			lines = append(lines, fmt.Sprintf("%sequation (%d)%s: %s", only, made.equation, layer, made.text))
 		}
 		heading := "This mistake gives your numbers:"
 		if hints != nil {

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/backprop-go/backprop/cmd/internal/trace"
+	"github.com/backprop-go/backprop/network"
 )
 
 // wanted says, for each change made to the NumPy program that wrote
@@ -29,7 +30,7 @@ var wanted = map[string]string{
 	"bias last, Theta[:,:-1]":               "the bias unit is placed last:",
 	"bias last, forward only":               "the bias unit is placed last:",
 
-	"no offset":  "a[j] meets column j of Θ",
+	"no offset":  "a[j] is multiplied by column j of Θ",
 	"no sigmoid": "the sigmoid is left out",
 	"1/(1-exp)":  "1 − e⁻ᶻ for 1 + e⁻ᶻ",
 	"1/1+exp":    "lacks the parentheses",
@@ -155,7 +156,7 @@ func planted(t *testing.T, use func(key string) bool) map[string]Report {
 }
 
 func TestMistakesPlantedInNumPyAreNamedFromJAndGrad(t *testing.T) {
-	seen, shown := map[string]bool{}, map[*mistake]bool{}
+	seen, shown := map[string]bool{}, map[mistake]bool{}
 	for key, r := range planted(t, func(string) bool { return true }) {
 		_, changes, _ := strings.Cut(key, ": ")
 		changes, theta, inOne := strings.Cut(changes, " @Theta")
@@ -170,7 +171,8 @@ func TestMistakesPlantedInNumPyAreNamedFromJAndGrad(t *testing.T) {
 			first, _, _ := strings.Cut(r.Hint, "; or ")
 			got = strings.Split(first, "; and ")
 			for _, c := range r.found[0].made {
-				shown[c.mistake] = true
+				c.layer = everywhere
+				shown[c] = true
 			}
 		}
 		if r.OK || slices.Contains(want, "") || !slices.EqualFunc(got, want, strings.Contains) {
@@ -190,11 +192,27 @@ func TestMistakesPlantedInNumPyAreNamedFromJAndGrad(t *testing.T) {
 	}
 	// ln 0 has a file of its own, numpy_saturated.json. No file holds a step of
 	// descent, so the tests of cmd/exercise plant the mistakes in (21).
-	for i, m := range mistakes {
-		if !shown[&mistakes[i]] && m.equation != 21 && !strings.Contains(m.text, "takes ln 0") {
-			t.Errorf("no outside example needs mistake %d: %s", i, m.text)
+	for _, m := range knownMistakes(t) {
+		if !shown[m] && m.text != lnZero {
+			t.Errorf("no outside example needs %+v", m)
 		}
 	}
+}
+
+// knownMistakes returns those that a pass can make in (1) to (11), with either cost.
+func knownMistakes(t *testing.T) (all []mistake) {
+	for _, loss := range []network.Loss{network.CrossEntropy, network.SquaredError} {
+		n, x, y, lambda := trace.Example()
+		n.Loss = loss
+		right, err := trace.Run(n, x, y, lambda)
+		if err != nil {
+			t.Fatal(err)
+		}
+		p := NewPass(right)
+		p.offered = &all
+		p.run()
+	}
+	return slices.DeleteFunc(all, func(m mistake) bool { return m.layer != everywhere })
 }
 
 func TestMistakesThatGiveTheSameNumbersAreBothNamed(t *testing.T) {

@@ -155,7 +155,8 @@ func (c *comparison) gapNotes() (notes []string) {
 	if c.right.Lambda == 0 {
 		return append(notes, "λ = 0, so the penalty went untested")
 	}
-	p := c.right.with(choice{&mistake{set: func(w *switches) { w.penalised, w.decayed = allWeights, allWeights }}, allLayers})
+	p := c.right
+	p.bias = slices.Repeat([]biasUnit{{spared: nothing}}, len(p.bias))
 	p.cost()
 	p.average()
 	blind := slices.DeleteFunc(slices.Clone(c.values), func(v *value) bool { return !penalised(v) || v.errorIn(&p) > 1 })

@@ -85,7 +85,7 @@ func (v *value) addPerExample(shape matrix.Dense, inColumns bool) {
 	v.layouts = append(v.layouts, layout{note, func(p *Pass) matrix.Dense {
 		ours := p.Value(v.step).RowRange(m-saved.Rows(), m)
 		if wide {
-			ours = v.widen(ours, saved, p.wrong[v.step.Layer])
+			ours = v.widen(ours, saved, p.bias[v.step.Layer])
 		}
 		if inColumns {
 			return ours.T()
@@ -96,20 +96,20 @@ func (v *value) addPerExample(shape matrix.Dense, inColumns bool) {
 
 // widen adds the bias unit's column to ours, where the program would have it.
 // That unit has no z and no δ, so there any finite number will do.
-func (v *value) widen(ours, saved matrix.Dense, w switches) matrix.Dense {
+func (v *value) widen(ours, saved matrix.Dense, bias biasUnit) matrix.Dense {
 	if v.step.Kind == trace.A {
-		return withBias(ours, w.biasInTotal)
+		return join(one, ours, bias.inTotal)
 	}
-	where, column := zeroFirst, 0
-	if w.bias == oneLast || w.dropsLast && v.step.Kind == trace.Delta {
-		where, column = zeroLast, ours.Cols()
+	where, column := oneFirst, 0
+	if bias.inZ == oneLast || bias.inDelta.last && v.step.Kind == trace.Delta {
+		where, column = oneLast, ours.Cols()
 	}
-	return entries(withBias(ours, where), func(i, j int, ours float64) float64 {
-		if j == column && matrix.Finite(saved.At(i, j)) {
-			return saved.At(i, j)
+	return join(func(i int) float64 {
+		if theirs := saved.At(i, column); matrix.Finite(theirs) {
+			return theirs
 		}
-		return ours
-	})
+		return 0
+	}, ours, where)
 }
 
 // allowed returns how far a saved number may lie from the pass's.

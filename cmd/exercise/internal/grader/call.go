@@ -39,7 +39,7 @@ type input struct {
 
 type result struct {
 	array
-	want   func(*verify.Pass) matrix.Dense
+	want   func(verify.Pass) matrix.Dense
 	orElse func(j int) float64
 }
 
@@ -64,7 +64,7 @@ func (s Solution) check(part part) error {
 		case errors.Is(err, ErrUnwritten), errors.Is(err, errWaiting), errors.Is(err, errEndless):
 			return err
 		case errors.Is(err, errWrong):
-			return fmt.Errorf("%w.%s\n\nIt was given:%s", err, c.hint(part.equations), c.given())
+			return fmt.Errorf("%w.%s\n\nIt was given:%s", err, c.hint(), c.given())
 		case err != nil:
 			return fmt.Errorf("%w\n\nIt was given:%s", err, c.given())
 		}
@@ -96,16 +96,16 @@ func rowsOf(m matrix.Dense) [][]float64 {
 	return rows
 }
 
-func (c *call) wantMatrix(name string, got [][]float64, want func(*verify.Pass) matrix.Dense) {
+func (c *call) wantMatrix(name string, got [][]float64, want func(verify.Pass) matrix.Dense) {
 	c.results = append(c.results, result{array{name, 2, got}, want, nil})
 }
 
-func (c *call) wantVector(name string, got []float64, want func(*verify.Pass) []float64) {
-	c.results = append(c.results, result{array{name, 1, [][]float64{got}}, func(p *verify.Pass) matrix.Dense { return matrix.FromRows(want(p)) }, nil})
+func (c *call) wantVector(name string, got []float64, want func(verify.Pass) []float64) {
+	c.results = append(c.results, result{array{name, 1, [][]float64{got}}, func(p verify.Pass) matrix.Dense { return matrix.FromRows(want(p)) }, nil})
 }
 
-func (c *call) wantNumber(got float64, want func(*verify.Pass) float64) {
-	c.results = append(c.results, result{array{"the result", 0, [][]float64{{got}}}, func(p *verify.Pass) matrix.Dense { return single(want(p)) }, nil})
+func (c *call) wantNumber(got float64, want func(verify.Pass) float64) {
+	c.results = append(c.results, result{array{"the result", 0, [][]float64{{got}}}, func(p verify.Pass) matrix.Dense { return single(want(p)) }, nil})
 }
 
 // orElse also accepts, for entry j of the last result, what follows from the
@@ -120,7 +120,7 @@ func (c *call) judge() error {
 	}
 	right := verify.NewPass(c.Trace)
 	for _, r := range c.results {
-		if difference := r.differs(r.want(&right), r.orElse); difference != "" {
+		if difference := r.differs(r.want(right), r.orElse); difference != "" {
 			return fmt.Errorf("%w: %s", errWrong, difference)
 		}
 	}
@@ -128,8 +128,8 @@ func (c *call) judge() error {
 }
 
 // hint says why the results may be wrong.
-func (c *call) hint(equations []int) string {
-	known := verify.Name(c.Trace, equations, func(p *verify.Pass) bool {
+func (c *call) hint() string {
+	known := verify.Name(c.Trace, func(p verify.Pass) bool {
 		return !slices.ContainsFunc(c.results, func(r result) bool { return r.differs(r.want(p), nil) != "" })
 	})
 	switch first, last := c.results[0], c.results[len(c.results)-1]; {

@@ -10,50 +10,49 @@ import (
 // A part is one of the learner's functions. Its inputs all come from our own
 // pass, so that a mistake in one part does not spoil the next.
 type part struct {
-	name      string
-	equations []int // whose known mistakes can show in it
-	try       func(s Solution, c *call)
+	name string
+	try  func(s Solution, c *call)
 }
 
 var parts = []part{
-	{"sigmoid", []int{1}, func(s Solution, c *call) {
+	{"sigmoid", func(s Solution, c *call) {
 		got := s.Sigmoid(c.number("z", c.z))
-		c.wantNumber(got, func(p *verify.Pass) float64 { return p.Sigmoid(c.z) })
+		c.wantNumber(got, func(p verify.Pass) float64 { return p.Sigmoid()(c.z) })
 	}},
-	{"forward", []int{3, 4}, func(s Solution, c *call) {
+	{"forward", func(s Solution, c *call) {
 		z, next := s.Forward(c.matrix("theta", c.theta()), c.vector("a", c.A[c.l].Row(c.e)))
-		c.wantVector("z", z, func(p *verify.Pass) []float64 { return p.Z[c.l+1].Row(c.e) })
-		c.wantVector("next", next, func(p *verify.Pass) []float64 { return p.A[c.l+1].Row(c.e) })
+		c.wantVector("z", z, func(p verify.Pass) []float64 { p.Forward(); return p.Z[c.l+1].Row(c.e) })
+		c.wantVector("next", next, func(p verify.Pass) []float64 { p.Forward(); return p.A[c.l+1].Row(c.e) })
 		c.orElse(func(i int) float64 { return s.Sigmoid(z[i]) })
 	}},
-	{"cost", []int{6}, func(s Solution, c *call) {
+	{"cost", func(s Solution, c *call) {
 		got := s.Cost(c.matrix("h", c.A[2]), c.matrix("y", c.Y))
-		c.wantNumber(got, func(p *verify.Pass) float64 { return p.J0 })
+		c.wantNumber(got, func(p verify.Pass) float64 { p.DataCost(); return p.J0 })
 	}},
-	{"penalty", []int{7}, func(s Solution, c *call) {
+	{"penalty", func(s Solution, c *call) {
 		got := s.Penalty(c.matrix("theta", c.theta()), c.number("lambda", c.Lambda), int(c.number("m", float64(c.X.Rows()))))
-		c.wantNumber(got, func(p *verify.Pass) float64 { return p.Penalty(c.l, c.theta()) })
+		c.wantNumber(got, func(p verify.Pass) float64 { return p.Penalty(c.l) })
 	}},
-	{"sigmoidGradient", []int{2, 9}, func(s Solution, c *call) {
+	{"sigmoidGradient", func(s Solution, c *call) {
 		got := s.SigmoidGradient(c.number("z", c.z))
-		c.wantNumber(got, func(p *verify.Pass) float64 { return p.Slope(1, c.z) })
+		c.wantNumber(got, func(p verify.Pass) float64 { return p.Slope(1)(c.z) })
 		c.orElse(func(int) float64 { return s.Sigmoid(c.z) * (1 - s.Sigmoid(c.z)) })
 	}},
-	{"deltas", []int{8, 9, 2}, func(s Solution, c *call) {
+	{"deltas", func(s Solution, c *call) {
 		z2, right := c.Z[1].Row(c.e), verify.NewPass(c.Trace)
 		delta3, delta2 := s.Deltas(c.matrix("theta2", c.Net.Theta()[1]), c.vector("z2", z2), c.vector("h", c.A[2].Row(c.e)), c.vector("y", c.Y.Row(c.e)))
-		c.wantVector("delta3", delta3, func(p *verify.Pass) []float64 { return p.Delta[2].Row(c.e) })
-		c.wantVector("delta2", delta2, func(p *verify.Pass) []float64 { return p.Delta[1].Row(c.e) })
-		c.orElse(func(j int) float64 { return c.Delta[1].At(c.e, j) / right.Slope(1, z2[j]) * s.SigmoidGradient(z2[j]) })
+		c.wantVector("delta3", delta3, func(p verify.Pass) []float64 { p.Backward(); return p.Delta[2].Row(c.e) })
+		c.wantVector("delta2", delta2, func(p verify.Pass) []float64 { p.Backward(); return p.Delta[1].Row(c.e) })
+		c.orElse(func(j int) float64 { return c.Delta[1].At(c.e, j) / right.Slope(1)(z2[j]) * s.SigmoidGradient(z2[j]) })
 	}},
-	{"gradient", []int{10, 11}, func(s Solution, c *call) {
+	{"gradient", func(s Solution, c *call) {
 		grad := s.Gradient(c.matrix("theta", c.theta()), c.matrix("a", c.A[c.l]), c.matrix("delta", c.Delta[c.l+1]), c.number("lambda", c.Lambda))
-		c.wantMatrix("grad", grad, func(p *verify.Pass) matrix.Dense { return p.Grad[c.l] })
+		c.wantMatrix("grad", grad, func(p verify.Pass) matrix.Dense { p.Gradient(); return p.Grad[c.l] })
 	}},
-	{"descend", []int{21}, func(s Solution, c *call) {
+	{"descend", func(s Solution, c *call) {
 		theta, alpha := c.matrix("theta", c.theta()), c.Lambda/5
 		c.inputs[0].mayChange = true
 		s.Descend(theta, c.matrix("grad", c.Grad[c.l]), c.number("alpha", alpha))
-		c.wantMatrix("theta", theta, func(p *verify.Pass) matrix.Dense { return p.Descend(c.l, alpha) })
+		c.wantMatrix("theta", theta, func(p verify.Pass) matrix.Dense { return p.Descend(c.l, alpha) })
 	}},
 }
