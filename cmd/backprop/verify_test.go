@@ -25,7 +25,7 @@ func TestVerifyPassesARightProgram(t *testing.T) {
 	const want = `layers 2-4-3, m = 6, λ = 1.5, full precision (tolerance 1e-09)
 note: y counts from 1
 note: grad: unrolled column by column
-note: not checked, as no step has such a name and shape: m, Y
+note: not checked, as no value has that name and shape: m, Y
 
 ok: a1, z2, a2, z3, a3, J, delta3, delta2, Theta1_grad, Theta2_grad, grad
 `

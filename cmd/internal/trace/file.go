@@ -16,14 +16,15 @@ import (
 	"github.com/backprop-go/backprop/network/model"
 )
 
-type variable struct {
-	name string
+// A Variable is a matrix, and its name in a file.
+type Variable struct {
+	Name string
 	matrix.Dense
 }
 
 // inputs returns what the trace started from. As in the course, y counts
 // classes from 1, and is 0 or 1 for a single output unit.
-func (t *Trace) inputs() []variable {
+func (t *Trace) inputs() []Variable {
 	y := t.Y
 	if t.Y.Cols() > 1 {
 		y = matrix.New(t.Y.Rows(), 1)
@@ -31,19 +32,19 @@ func (t *Trace) inputs() []variable {
 			y.Set(i, 0, float64(1+slices.Index(t.Y.Row(i), 1)))
 		}
 	}
-	inputs := []variable{{"X", t.X}, {"y", y}, {"lambda", scalar(t.Lambda)}}
+	inputs := []Variable{{"X", t.X}, {"y", y}, {"lambda", scalar(t.Lambda)}}
 	for l, theta := range t.Net.Theta() {
-		inputs = append(inputs, variable{model.ThetaName(l), theta})
+		inputs = append(inputs, Variable{model.ThetaName(l), theta})
 	}
 	return inputs
 }
 
-// variables returns the numbers that a file holds.
-func (t *Trace) variables() []variable {
+// variables returns what a file holds: the inputs, and each value but Y, J₀ and Δ.
+func (t *Trace) variables() []Variable {
 	all := t.inputs()
 	for _, step := range t.Steps() {
 		if step.Kind != Targets && step.Kind != J0 && step.Kind != Total {
-			all = append(all, variable{step.Name(), t.Value(step)})
+			all = append(all, Variable{step.Name(), t.Value(step)})
 		}
 	}
 	return all
@@ -58,7 +59,7 @@ func (t *Trace) Write(w io.Writer, path string) error {
 	}
 	file := mat5.File{{Name: model.CostKind, Array: mat5.NewText(model.Costs[t.Net.Loss])}}
 	for _, v := range t.variables() {
-		file = append(file, mat5.Var{Name: v.name, Array: mat5.NewMatrix(v.Dense)})
+		file = append(file, mat5.Var{Name: v.Name, Array: mat5.NewMatrix(v.Dense)})
 	}
 	return mat5.Write(w, file, false)
 }

@@ -21,15 +21,14 @@ import (
 // Inputs are what a file says that backpropagation started from. A file of the
 // forward pass needs no y and no lambda; Y and λ are then zero.
 type Inputs struct {
-	Vars   map[string]mat5.Var     // by their usual names
-	Values map[string]matrix.Dense // the same, as they were saved
+	Vars map[string]Variable // as they were saved, under their usual names
 
-	// Readings has a trace for each thing that the inputs may mean, the likeliest
-	// first. X may be square, or y may hold neither the first label nor the last.
+	// Readings has a trace for each way to read the inputs, the likeliest first.
+	// There are several if X is square, or if y could count from 0 or from 1.
 	Readings []Reading
 }
 
-// A Reading is one meaning of a file's inputs, with notes that say which.
+// A Reading is one way to read a file's inputs, with notes that tell the user which.
 type Reading struct {
 	Trace
 	Notes []string
@@ -56,72 +55,66 @@ func InputName(name string) string {
 }
 
 // Inputs finds the inputs in the file, and traces them.
-func (f File) Inputs() (Inputs, error) {
-	in := Inputs{Vars: map[string]mat5.Var{}, Values: map[string]matrix.Dense{}}
-	var names []string
+func (f File) Inputs() (in Inputs, err error) {
+	found, names := map[string]mat5.Var{}, []string{}
 	for _, v := range f.Vars {
 		usual := InputName(v.Name)
 		// Programs often have both y and Y, or X and x, so the exact name wins.
-		if _, taken := in.Vars[usual]; usual != "" && (!taken || v.Name == usual) {
-			in.Vars[usual] = v
+		if _, taken := found[usual]; usual != "" && (!taken || v.Name == usual) {
+			found[usual] = v
 		}
 		names = append(names, v.Name)
 	}
 	for _, name := range []string{"X", model.ThetaName(0)} {
-		if _, ok := in.Vars[name]; !ok {
+		if _, ok := found[name]; !ok {
 			return in, fmt.Errorf("no variable %s among [%s]; save X, y, lambda and Theta1, Theta2, …", name, cli.List(names))
 		}
 	}
-	var renamed mat5.File
-	for _, name := range slices.Sorted(maps.Keys(in.Vars)) {
-		renamed = append(renamed, mat5.Var{Name: name, Array: in.Vars[name].Array})
-		if name != model.CostKind {
-			var err error
-			if in.Values[name], err = f.finiteMatrix(in.Vars[name]); err != nil {
-				return in, err
+	in.Vars = map[string]Variable{}
+	loss, renamed := network.CrossEntropy, mat5.File{}
+	for _, usual := range slices.Sorted(maps.Keys(found)) {
+		v, numbers := found[usual], matrix.Dense{}
+		if usual == model.CostKind {
+			texts, _ := v.Strings() // anything but text names no cost
+			if loss = network.Loss(slices.Index(model.Costs, strings.Join(texts, ""))); loss < 0 {
+				return in, fmt.Errorf("%s must be one of the texts %q", v.Name, model.Costs)
 			}
+		} else if numbers, err = f.finiteMatrix(v); err != nil {
+			return in, err
 		}
+		in.Vars[usual], renamed = Variable{v.Name, numbers}, append(renamed, mat5.Var{Name: usual, Array: v.Array})
 	}
 	net, err := model.ReadNetwork(renamed)
 	if err != nil {
 		return in, err
 	}
-	if v, ok := in.Vars[model.CostKind]; ok {
-		texts, _ := v.Strings() // anything else names no cost
-		if net.Loss = network.Loss(slices.Index(model.Costs, strings.Join(texts, ""))); net.Loss < 0 {
-			return in, fmt.Errorf("%s must be one of the texts %q", v.Name, model.Costs)
-		}
-	}
-	in.Readings, err = readings(net, in.Values)
+	net.Loss = loss
+	in.Readings, err = readings(net, in.Vars["X"].Dense, in.Vars["y"].Dense, in.Vars["lambda"].Dense)
 	return in, err
 }
 
 func (f File) finiteMatrix(v mat5.Var) (matrix.Dense, error) {
 	m, err := f.Matrix(v)
-	if err != nil {
-		return m, err
-	}
-	if len(m.Flat()) == 0 {
-		return m, fmt.Errorf("%s is empty; save the numbers that your program used", v.Name)
-	}
 	if at := slices.IndexFunc(m.Flat(), func(v float64) bool { return !matrix.Finite(v) }); at >= 0 {
-		return m, fmt.Errorf("%s: row %d, column %d (counting from 1) is %g; start from finite numbers", v.Name, at/m.Cols()+1, at%m.Cols()+1, m.Flat()[at])
+		err = fmt.Errorf("%s: row %d, column %d (counting from 1) is %g; start from finite numbers", v.Name, at/m.Cols()+1, at%m.Cols()+1, m.Flat()[at])
+	} else if err == nil && len(m.Flat()) == 0 {
+		err = fmt.Errorf("%s is empty; save the numbers that your program used", v.Name)
 	}
-	return m, nil
+	return m, err
 }
 
-func readings(net *network.Network, values map[string]matrix.Dense) (all []Reading, err error) {
+func readings(net *network.Network, savedX, savedY, savedLambda matrix.Dense) (all []Reading, err error) {
 	lambda := 0.0
-	if m, ok := values["lambda"]; ok {
-		if lambda = m.At(0, 0); m.Shape() != "1×1" || lambda < 0 {
-			return nil, fmt.Errorf("lambda must be one number, 0 or more, but it is %s and starts with %g", m.Shape(), lambda)
+	if savedLambda.Rows() > 0 {
+		if lambda = savedLambda.At(0, 0); savedLambda.Shape() != "1×1" || lambda < 0 {
+			return nil, fmt.Errorf("lambda must be one number, 0 or more, but it is %s and starts with %g", savedLambda.Shape(), lambda)
 		}
 	}
 	err = fmt.Errorf("the shapes do not fit: X is %s, but Theta1 is %s and so takes %d features; give it a row for each unit, and a column for the bias and for each feature",
-		values["X"].Shape(), net.Theta()[0].Shape(), net.Sizes[0])
-	for _, x := range features(values["X"], net.Sizes[0]) {
+		savedX.Shape(), net.Theta()[0].Shape(), net.Sizes[0])
+	for _, x := range features(savedX, net.Sizes[0]) {
 		var ys []meaning
-		ys, err = targets(values["y"], net, x.Rows())
+		ys, err = targets(savedY, net, x.Rows())
 		for _, y := range ys {
 			t, err := Run(net, x.Dense, y.Dense, lambda)
 			if err != nil {

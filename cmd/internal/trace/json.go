@@ -26,8 +26,8 @@ const maxJSON, maxKeys = 64_000_000, 100_000
 func (t *Trace) writeJSON(w io.Writer) error {
 	fmt.Fprintf(w, "{\n  %q: %q", model.CostKind, model.Costs[t.Net.Loss])
 	for _, v := range t.variables() {
-		fmt.Fprintf(w, ",\n  %q: ", v.name)
-		switch v.name {
+		fmt.Fprintf(w, ",\n  %q: ", v.Name)
+		switch v.Name {
 		case "lambda", "J":
 			fmt.Fprint(w, v.At(0, 0))
 		case "y", "grad":

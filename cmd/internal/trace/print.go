@@ -21,18 +21,15 @@ func (t *Trace) Print(w io.Writer) {
 	fmt.Fprintln(w, t.Summary())
 	fmt.Fprintln(w, "Examples are rows. The first column of each Theta holds the biases.")
 	for _, input := range t.inputs() {
-		if input.name != "lambda" {
-			printMatrix(w, input.name, input.Dense, 'g')
+		if input.Name != "lambda" {
+			printMatrix(w, input.Name, input.Dense, 'g')
 		}
 	}
 	for _, step := range t.Steps() {
-		number, formula := t.Equation(step)
-		heading := fmt.Sprintf("(%d) %s", number, formula)
-		switch step.Kind {
-		case Targets:
+		heading := fmt.Sprintf("(%d) %s", step.Equation, step.Formula)
+		if step.Kind == Targets {
 			printMatrix(w, heading, t.Y, 'g')
-		case Unrolled: // the same numbers again
-		default:
+		} else if step.Kind != Unrolled { // which is the gradients again
 			printMatrix(w, heading, t.Value(step), 'f')
 		}
 	}

@@ -1,23 +1,25 @@
 package trace
 
 import (
-	"fmt"
+	"strconv"
+	"strings"
 
 	"github.com/backprop-go/backprop/matrix"
 	"github.com/backprop-go/backprop/network"
 )
 
-// A Step is one value of a trace, such as z⁽²⁾.
+// A Step is one value of a trace, such as z⁽²⁾, and how it is computed.
 type Step struct {
-	Kind  Kind
-	Layer int // from 0; for Total and Grad, the index of Θ
+	Kind     Kind
+	Layer    int    // from 0; for Total and Grad, the index of Θ
+	Equation int    // its number in docs/equations.md
+	Formula  string // such as "a2 = g(z2)"
 }
 
 // Kind tells the values apart.
 type Kind int
 
-// The kinds of value, in the order of computation. Targets, J0 and Total are
-// printed but not saved.
+// The kinds of value, in the order of computation.
 const (
 	Z Kind = iota
 	A
@@ -31,96 +33,68 @@ const (
 )
 
 // Steps lists the values in the order of their computation.
-func (t *Trace) Steps() []Step {
+func (t *Trace) Steps() (steps []Step) {
+	add := func(kind Kind, l, equation int, formula string) {
+		fromOne := strings.NewReplacer("{l-1}", strconv.Itoa(l), "{l}", strconv.Itoa(l+1), "{l+1}", strconv.Itoa(l+2))
+		steps = append(steps, Step{kind, l, equation, fromOne.Replace(formula)})
+	}
 	last := len(t.Net.Sizes) - 1
-	var steps []Step
 	for l := 1; l <= last; l++ {
-		steps = append(steps, Step{Z, l}, Step{A, l})
+		add(Z, l, 3, "z{l} = [1 a{l-1}] Theta{l-1}ᵀ")
+		add(A, l, 4, "a{l} = g(z{l})")
 	}
-	steps = append(steps, Step{Kind: Targets}, Step{Kind: J0}, Step{Kind: J})
-	for l := last; l > 0; l-- {
-		steps = append(steps, Step{Delta, l})
+	add(Targets, last, 5, "Y = 1 for the example's class, else 0")
+	const penalised = "J = J0 + (λ/2m) Σ Theta², without the biases"
+	if t.Net.Loss == network.SquaredError {
+		add(J0, last, 19, "J0 = (1/2m) ΣΣ (a{l} − Y)²")
+		add(J, last, 7, penalised)
+		add(Delta, last, 20, "delta{l} = (a{l} − Y) ∘ g′(z{l})")
+	} else {
+		add(J0, last, 6, "J0 = (1/m) ΣΣ −Y ln a{l} − (1 − Y) ln(1 − a{l})")
+		add(J, last, 7, penalised)
+		add(Delta, last, 8, "delta{l} = a{l} − Y")
 	}
-	for _, kind := range []Kind{Total, Grad} {
-		for l := range last {
-			steps = append(steps, Step{kind, l})
-		}
+	for l := last - 1; l > 0; l-- {
+		add(Delta, l, 9, "delta{l} = (delta{l+1} Theta{l}, without the biases) ∘ g′(z{l})")
 	}
-	return append(steps, Step{Kind: Unrolled})
+	for l := range last {
+		add(Total, l, 10, "Delta{l} = delta{l+1}ᵀ [1 a{l}]")
+	}
+	for l := range last {
+		add(Grad, l, 11, "Theta{l}_grad = Delta{l}/m + (λ/m) Theta{l}, without the biases")
+	}
+	add(Unrolled, 0, 11, "grad = the gradients, unrolled")
+	return steps
 }
 
-// Name returns the name of the step's variable. Names count layers from 1.
-func (s Step) Name() string {
-	if name, ok := map[Kind]string{Targets: "Y", J0: "J0", J: "J", Unrolled: "grad"}[s.Kind]; ok {
-		return name
-	}
-	return fmt.Sprintf(map[Kind]string{Z: "z%d", A: "a%d", Delta: "delta%d", Total: "Delta%d", Grad: "Theta%d_grad"}[s.Kind], s.Layer+1)
-}
+// Name returns the name of the step's variable.
+func (s Step) Name() string { return s.Formula[:strings.Index(s.Formula, " ")] }
 
 // Value returns the step's numbers.
 func (t *Trace) Value(s Step) matrix.Dense {
 	switch s.Kind {
 	case Targets:
 		return t.Y
-	case Z:
-		return t.Z[s.Layer]
-	case A:
-		return t.A[s.Layer]
 	case J0:
 		return scalar(t.J0)
 	case J:
 		return scalar(t.J)
-	case Delta:
-		return t.Delta[s.Layer]
-	case Total:
-		return t.Total[s.Layer]
-	case Grad:
-		return t.Grad[s.Layer]
+	case Unrolled:
+		return Unroll(t.Grad, false)
 	}
-	return Unroll(t.Grad)
+	return [][]matrix.Dense{Z: t.Z, A: t.A, Delta: t.Delta, Total: t.Total, Grad: t.Grad}[s.Kind][s.Layer]
 }
 
-// Unroll returns the entries of the matrices, row by row, as one column.
-func Unroll(matrices []matrix.Dense) matrix.Dense {
+// Unroll returns the entries of the matrices as one column, each taken row by row or column by column.
+func Unroll(matrices []matrix.Dense, byColumns bool) matrix.Dense {
 	var flat []float64
 	for _, m := range matrices {
+		if byColumns {
+			m = m.T()
+		}
 		flat = append(flat, m.Flat()...)
 	}
 	return matrix.FromSlice(len(flat), 1, flat)
 }
 
 func scalar(v float64) matrix.Dense { return matrix.FromRows([]float64{v}) }
-
-// Equation returns the number, in docs/equations.md, of the equation that
-// gives the step's value, and the equation in the names of the variables.
-func (t *Trace) Equation(s Step) (number int, formula string) {
-	l, squared := s.Layer+1, t.Net.Loss == network.SquaredError
-	output := s.Layer == len(t.Net.Sizes)-1
-	switch {
-	case s.Kind == Targets:
-		return 5, "Y = 1 for the example's class, else 0"
-	case s.Kind == Z:
-		return 3, fmt.Sprintf("z%d = [1 a%d] Theta%[2]dᵀ", l, l-1)
-	case s.Kind == A && l == 1:
-		return 3, "a1 = X"
-	case s.Kind == A:
-		return 4, fmt.Sprintf("a%d = g(z%[1]d)", l)
-	case s.Kind == J0 && squared:
-		return 19, fmt.Sprintf("J0 = (1/2m) ΣΣ (a%d − Y)²", len(t.Net.Sizes))
-	case s.Kind == J0:
-		return 6, fmt.Sprintf("J0 = (1/m) ΣΣ −Y ln a%d − (1 − Y) ln(1 − a%[1]d)", len(t.Net.Sizes))
-	case s.Kind == J:
-		return 7, "J = J0 + (λ/2m) Σ Theta², without the biases"
-	case s.Kind == Delta && output && squared:
-		return 20, fmt.Sprintf("delta%d = (a%[1]d − Y) ∘ g′(z%[1]d)", l)
-	case s.Kind == Delta && output:
-		return 8, fmt.Sprintf("delta%d = a%[1]d − Y", l)
-	case s.Kind == Delta:
-		return 9, fmt.Sprintf("delta%d = (delta%d Theta%[1]d, without the biases) ∘ g′(z%[1]d)", l, l+1)
-	case s.Kind == Total:
-		return 10, fmt.Sprintf("Delta%d = delta%dᵀ [1 a%[1]d]", l, l+1)
-	case s.Kind == Grad:
-		return 11, fmt.Sprintf("Theta%d_grad = Delta%[1]d/m + (λ/m) Theta%[1]d, without the biases", l)
-	}
-	return 11, "grad = the gradients, unrolled"
-}

@@ -77,7 +77,7 @@ func TestStagesAddUpToBackprop(t *testing.T) {
 		trace, err := Run(n, x, y, lambda)
 		j0, _ := n.Backprop(x, y, 0)
 		j, grad := n.Backprop(x, y, lambda)
-		if err != nil || !near([]float64{trace.J0, trace.J}, []float64{j0, j}) || !near(Unroll(trace.Grad).Flat(), grad) {
+		if err != nil || !near([]float64{trace.J0, trace.J}, []float64{j0, j}) || !near(Unroll(trace.Grad, false).Flat(), grad) {
 			t.Errorf("loss %d: J₀ %v, want %v; J %v, want %v; %v", loss, trace.J0, j0, trace.J, j, err)
 		}
 	}

@@ -4,7 +4,6 @@ package verify
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -18,7 +17,7 @@ func (c *comparison) diagnose(r *Report) {
 	v, last, only := c.wrong[0], c.values[len(c.values)-1], ""
 	if c.found == nil {
 		for _, step := range checkable(c.right.Trace) {
-			if other := newValue(v.name, v.saved, step, &c.right, c.tol); step.Kind != trace.Total && other.agrees() && c.tests(other) {
+			if other := newValue(v.name, v.saved, step, &c.right).against(&c.right, c.tol); step.Kind != trace.Total && other.agrees() && c.tests(other) {
 				r.Hint = fmt.Sprintf("%s holds the values of %s; it was overwritten, or saved under the wrong name", v.name, step.Name())
 				r.say("", r.Hint+".")
 				return
@@ -64,7 +63,7 @@ func (c *comparison) diagnose(r *Report) {
 	case 1 < digits && digits < 6 && c.tol.digits == 0:
 		cause = fmt.Sprintf("%s has only %d digits; save six or more", v.name, digits)
 	default:
-		r.say("", "No known mistake gives your numbers. The more values you save, the nearer this comes to the cause.")
+		r.say("", "No known mistake gives your numbers. To narrow it down, save more of the values on the way.")
 		return
 	}
 	r.Hint = strings.TrimPrefix(r.Hint+"; "+cause, "; ")
@@ -73,27 +72,24 @@ func (c *comparison) diagnose(r *Report) {
 
 // difference says where a value first differs from ours.
 func (c *comparison) difference(v *value) []string {
-	number, formula := c.right.Equation(v.step)
-	lines := []string{fmt.Sprintf("%s is the first value that differs: equation (%d), %s", names([]*value{v}), number, formula)}
-	if kind, ok := map[trace.Kind]trace.Kind{trace.J: trace.J0, trace.Grad: trace.Total}[v.step.Kind]; ok {
-		number, formula = c.right.Equation(trace.Step{Kind: kind, Layer: v.step.Layer})
-		lines = append(lines, fmt.Sprintf("  with equation (%d), %s", number, formula))
+	lines := []string{fmt.Sprintf("%s is the first value that differs: equation (%d), %s", names([]*value{v}), v.step.Equation, v.step.Formula)}
+	for _, s := range c.right.Steps() {
+		if s.Layer == v.step.Layer && (s.Kind == trace.J0 && v.step.Kind == trace.J || s.Kind == trace.Total && v.step.Kind == trace.Grad) {
+			lines = append(lines, fmt.Sprintf("  with equation (%d), %s", s.Equation, s.Formula))
+		}
 	}
 	if v.layouts == nil {
 		return append(lines, fmt.Sprintf("  yours is %s, ours is %s", v.saved.Shape(), c.right.Value(v.step).Shape()))
 	}
 	l := c.layoutOf(v)
-	ours, allowed, at := l.arrange(&c.right).Clone().Flat(), v.allowed(&c.right), 0
-	for at < len(ours)-1 && math.Abs(v.saved.Flat()[at]-ours[at]) <= allowed {
-		at++
-	}
+	at := slices.IndexFunc(v.errors(&c.right, l), func(e float64) bool { return e > 1 })
 	i, j := at/v.saved.Cols(), at%v.saved.Cols()
 	if v.step.Kind == trace.Unrolled {
 		lines = append(lines, fmt.Sprintf("  at entry %d, which is %s (counting from 1)", at+1, c.entryOfGrad(l, at)))
 	} else if v.step.Kind != trace.J {
 		lines = append(lines, fmt.Sprintf("  at row %d, column %d (counting from 1)", i+1, j+1))
 	}
-	return append(lines, fmt.Sprintf("  yours %.12g", v.saved.At(i, j)), fmt.Sprintf("  ours  %.12g", ours[at]))
+	return append(lines, fmt.Sprintf("  yours %.12g", v.saved.At(i, j)), fmt.Sprintf("  ours  %.12g", l.arrange(&c.right).Clone().Flat()[at]))
 }
 
 // entryOfGrad says which weight an entry of the unrolled gradient belongs to.
@@ -107,5 +103,5 @@ func (c *comparison) entryOfGrad(l layout, at int) string {
 	if l.note == byColumns {
 		i, j = at%rows, at/rows
 	}
-	return fmt.Sprintf("row %d, column %d of %s", i+1, j+1, trace.Step{Kind: trace.Grad, Layer: layer}.Name())
+	return fmt.Sprintf("row %d, column %d of %s_grad", i+1, j+1, model.ThetaName(layer))
 }

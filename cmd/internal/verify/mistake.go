@@ -4,6 +4,7 @@ package verify
 // list of mistakes: running a part of the pass shows which ones it can make.
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/backprop-go/backprop/cmd/internal/trace"
@@ -57,7 +58,7 @@ func (p *Pass) inHidden(l int) string {
 	if thetas := len(p.Total); thetas == 2 || thetas > mostThetas {
 		return everywhere
 	}
-	return trace.Step{Kind: trace.Delta, Layer: l}.Name()
+	return fmt.Sprint("delta", l+1)
 }
 
 func (p *Pass) makes(text string) bool {

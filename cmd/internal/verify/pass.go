@@ -131,8 +131,9 @@ func (p *Pass) DataCost() {
 	m, last, sum := p.m(), len(p.A)-1, 0.0
 	first := pick(p, 6, everywhere, 0, wrong[int]{{p.Y.Rows() - 1, "the cost holds the last example only: add each one with +=, not ="}})
 	for e := first; e < p.Y.Rows(); e++ {
+		z, h := p.Z[last].Row(e), p.A[last].Row(e)
 		for k, y := range p.Y.Row(e) {
-			sum += term(p.Z[last].At(e, k), p.A[last].At(e, k), y)
+			sum += term(z[k], h[k], y)
 		}
 	}
 	sum = pick(p, 6, everywhere, sum, wrong[float64]{{-sum, "the sign of the cost's sum is wrong"}})
@@ -248,21 +249,24 @@ func (p *Pass) Backward() {
 			{drop{last: true, shift: -1}, wrongColumn},
 			{drop{last: true, shift: -1, biasSlope: network.SigmoidGradient(1)}, wrongColumn},
 		})
-		zeroed := pick(p, 9, p.inHidden(l), false, wrong[bool]{{true, "the first hidden unit's δ is set to 0, though the bias unit was already dropped"}})
+		first := pick(p, 9, p.inHidden(l), 1, wrong[float64]{{0, "the first hidden unit's δ is set to 0, though the bias unit was already dropped"}})
 		units, slope := p.Net.Sizes[l], p.Slope(l)
 		kept := theta[l].ColRange(1, 1+units)
 		if p.bias[l].inDelta = d; d.last {
 			kept = theta[l].ColRange(0, units)
 		}
-		p.Delta[l] = entries(product(p.Delta[l+1], kept), func(e, j int, sum float64) float64 {
-			switch k := j + d.shift; {
-			case zeroed && j == 0:
-				return 0
-			case 0 <= k && k < units:
-				return sum * slope(p.Z[l].At(e, k))
+		p.Delta[l] = product(p.Delta[l+1], kept)
+		for e := range p.Y.Rows() {
+			delta, z := p.Delta[l].Row(e), p.Z[l].Row(e)
+			for j := range delta {
+				if k := j + d.shift; 0 <= k && k < units {
+					delta[j] *= slope(z[k])
+				} else {
+					delta[j] *= d.biasSlope
+				}
 			}
-			return sum * d.biasSlope
-		})
+			delta[0] *= first
+		}
 	}
 }
 

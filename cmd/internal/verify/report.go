@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -39,7 +40,7 @@ func (r Report) Print(w io.Writer) {
 func (r *Report) say(lines ...string) { r.lines = append(r.lines, lines...) }
 
 func (c *comparison) report(inputs trace.Inputs, unused []string) Report {
-	r := Report{Checked: []string{}, Absent: c.absent(), Notes: c.notes, summary: c.right.Summary() + ", " + c.tol.name, found: c.found}
+	r := Report{Checked: []string{}, Absent: absent(c.right.Trace, c.values), Notes: c.notes, summary: c.right.Summary() + ", " + c.tol.name, found: c.found}
 	if c.right.Net.Loss == network.SquaredError {
 		r.summary += ", squared error"
 	}
@@ -50,7 +51,7 @@ func (c *comparison) report(inputs trace.Inputs, unused []string) Report {
 	}
 	r.Notes = slices.Concat(r.Notes, c.layoutNotes(), c.gapNotes())
 	if unused != nil {
-		r.Notes = append(r.Notes, "not checked, as no step has such a name and shape: "+cli.List(unused))
+		r.Notes = append(r.Notes, "not checked, as no value has that name and shape: "+cli.List(unused))
 	}
 
 	// A value tests nothing if its rounding error is over a tenth of its size. That
@@ -89,7 +90,7 @@ func (c *comparison) report(inputs trace.Inputs, unused []string) Report {
 
 // tests reports whether a value is large enough for its agreement to mean something.
 func (c *comparison) tests(v *value) bool {
-	return v.allowed(&c.right) < trace.Largest(c.right.Value(v.step))/10
+	return c.tol.allowed(&c.right, v.step) < trace.Largest(c.right.Value(v.step))/10
 }
 
 // names lists values by their usual names, and by the file's where those differ.
@@ -105,29 +106,38 @@ func names(values []*value) string {
 	return strings.Join(names, ", ")
 }
 
-// absent returns the steps that the file lacks. a1 and Δ are not worth asking
-// for, and grad stands for the gradient of every Θ.
-func (c *comparison) absent() []string {
-	has, names := map[trace.Step]bool{input: true}, []string{}
-	for _, v := range c.values {
-		has[v.step] = true
+// absent returns the names of the steps that are not among the values. a1 and Δ
+// are not worth asking for, and grad stands for the gradient of every Θ.
+func absent(t trace.Trace, values []*value) []string {
+	has, unrolled, names := map[trace.Step]bool{input: true}, false, []string{}
+	for _, v := range values {
+		has[v.step], unrolled = true, v.step.Kind == trace.Unrolled
 	}
-	for _, s := range checkable(c.right.Trace) {
-		if !has[s] && s.Kind != trace.Total && s.Kind != trace.Unrolled && !(s.Kind == trace.Grad && has[trace.Step{Kind: trace.Unrolled}]) {
+	for _, s := range checkable(t) {
+		if !has[s] && (s.Kind < trace.Total || s.Kind == trace.Grad && !unrolled) {
 			names = append(names, s.Name())
 		}
 	}
 	return names
 }
 
-// layoutOf returns the layout in which the program most likely saved a value.
-func (c *comparison) layoutOf(v *value) layout {
-	p := &c.right
+// layoutOf returns the layout in which the program most likely saved a value: the
+// one with the least sum of errors. Errors are capped, so that no wild number decides.
+func (c *comparison) layoutOf(v *value) (best layout) {
+	p, least := &c.right, math.Inf(1)
 	if c.found != nil && !v.agrees() {
 		p = &c.found[0]
 	}
-	l, _ := v.nearest(p)
-	return l
+	for _, l := range v.layouts {
+		sum := 0.0
+		for _, e := range v.errors(p, l) {
+			sum += min(max(e, 1), 1/c.tol.relative)
+		}
+		if sum < least {
+			best, least = l, sum
+		}
+	}
+	return best
 }
 
 // layoutNotes says how the values were read, with one note for those read alike.
@@ -159,7 +169,7 @@ func (c *comparison) gapNotes() (notes []string) {
 	p.bias = slices.Repeat([]biasUnit{{spared: nothing}}, len(p.bias))
 	p.cost()
 	p.average()
-	blind := slices.DeleteFunc(slices.Clone(c.values), func(v *value) bool { return !penalised(v) || v.errorIn(&p) > 1 })
+	blind := slices.DeleteFunc(slices.Clone(c.values), func(v *value) bool { return !v.penalised() || v.errorIn(&p) > 1 })
 	if c.wrong == nil && len(blind) > 0 {
 		notes = append(notes, "a penalty on the biases would be too small to show in "+names(blind)+"; try a larger λ or larger biases")
 	}

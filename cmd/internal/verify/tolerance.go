@@ -29,7 +29,14 @@ var (
 
 // precisions returns those to try, in order. If the inputs are rounded but the
 // values are long, the program may or may not have seen more digits than it saved.
-func precisions(inputs, values []matrix.Dense) []precision {
+func precisions(in trace.Inputs, saved []*value) []precision {
+	var inputs, values []matrix.Dense
+	for _, v := range in.Vars {
+		inputs = append(inputs, v.Dense)
+	}
+	for _, v := range saved {
+		values = append(values, v.saved)
+	}
 	switch digits, decimals := length(values...); {
 	case 3 <= digits && digits <= 5:
 		return []precision{{"short numbers (tolerance 2 in the last digit)", rounded.relative, rounded.roundoff, digits, decimals}}
@@ -74,8 +81,9 @@ type tolerance struct {
 	noise map[trace.Step]float64 // the error that does not shrink with the value
 }
 
-// allowed returns the error allowed in a step whose largest entry has this size.
-func (t tolerance) allowed(step trace.Step, size float64) float64 {
+// allowed returns how far a saved number may lie from the pass's, in one step.
+func (t tolerance) allowed(p *Pass, step trace.Step) float64 {
+	size := trace.Largest(p.Value(step))
 	allowed := t.relative*size + t.noise[step]
 	if t.digits > 0 {
 		lastDigit := max(-float64(t.decimals), math.Floor(math.Log10(size))+1-float64(t.digits))
@@ -86,19 +94,20 @@ func (t tolerance) allowed(step trace.Step, size float64) float64 {
 
 // newTolerance measures the noise. A value can be far smaller than the numbers
 // that it was made from, as the gradient is at a minimum, and then its own size
-// says nothing of its error. So shake the inputs, and see how far each value moves.
+// says nothing of its error. So this perturbs the inputs at random, as rounding
+// would, and sees how far each value moves.
 func newTolerance(t trace.Trace, p precision) tolerance {
 	noise, steps, random := map[trace.Step]float64{}, checkable(t), rand.New(rand.NewPCG(1, 1))
-	// In a small network one shake can cancel out, but there many cost little.
+	// In a small network the changes can cancel by chance, so try it more often.
 	for range int(min(2+1e7/work(t), 16)) {
-		shaken := NewPass(t)
-		shaken.Net, shaken.X = t.Net.Clone(), p.shake(t.X, random)
-		for _, theta := range shaken.Net.Theta() {
-			theta.Copy(p.shake(theta, random))
+		perturbed := NewPass(t)
+		perturbed.Net, perturbed.X = t.Net.Clone(), p.perturb(t.X, random)
+		for _, theta := range perturbed.Net.Theta() {
+			theta.Copy(p.perturb(theta, random))
 		}
-		shaken.run()
+		perturbed.run()
 		for _, step := range steps {
-			moved := shaken.Value(step).Clone()
+			moved := perturbed.Value(step).Clone()
 			moved.AddScaled(-1, t.Value(step))
 			noise[step] = max(noise[step], trace.Largest(moved))
 		}
@@ -110,6 +119,8 @@ func newTolerance(t trace.Trace, p precision) tolerance {
 	for _, step := range steps {
 		factor := 1.0
 		switch l := step.Layer; {
+		case step.Kind == trace.J:
+			noise[step] += p.costNoise(t)
 		case step.Kind == trace.Delta && l < len(theta):
 			factor = trace.Largest(theta[l])
 		case step.Kind == trace.Total:
@@ -119,12 +130,11 @@ func newTolerance(t trace.Trace, p precision) tolerance {
 		}
 		noise[step] += p.relative / 10 * max(factor, 1)
 	}
-	noise[trace.Step{Kind: trace.J}] += p.costNoise(t)
 	return tolerance{p, noise}
 }
 
-// shake returns m with each number moved by twice what rounding can do to it.
-func (p precision) shake(m matrix.Dense, random *rand.Rand) matrix.Dense {
+// perturb returns m with each number moved by twice what rounding can do to it.
+func (p precision) perturb(m matrix.Dense, random *rand.Rand) matrix.Dense {
 	least := 0.0
 	if _, decimals := length(m); p != full && decimals == 6 {
 		least = 1e-6 // C's %f leaves a small number fewer than six digits
@@ -137,11 +147,15 @@ func (p precision) shake(m matrix.Dense, random *rand.Rand) matrix.Dense {
 // costNoise returns what J loses when (6) is computed just as it is written: in a
 // long sum, and in ln(1 − h), which magnifies the error of h by 1/(1 − h).
 func (p precision) costNoise(t trace.Trace) float64 {
-	h, y := t.A[len(t.A)-1].Flat(), t.Y.Flat()
-	noise := t.J0 * float64(len(h)) * p.roundoff / 4
-	for i := range h {
-		if t.Net.Loss == network.CrossEntropy && y[i] == 0 && 1-h[i] > p.roundoff/2 {
-			noise += 2 * p.roundoff / (1 - h[i]) / float64(t.Y.Rows())
+	z, y := t.Z[len(t.Z)-1].Flat(), t.Y.Flat()
+	noise := t.J0 * float64(len(z)) * p.roundoff / 4
+	for i := range z {
+		rest, roundoff := network.Sigmoid(-z[i]), p.roundoff // rest is 1 − h
+		if rest < roundoff/2 {
+			roundoff = full.roundoff // float32 would give ln 0, so a finite J comes from float64
+		}
+		if t.Net.Loss == network.CrossEntropy && y[i] == 0 && rest >= roundoff/2 {
+			noise += min(2*roundoff/rest, 1) / float64(t.Y.Rows())
 		}
 	}
 	return noise

@@ -1,10 +1,11 @@
 package verify
 
-// The values that a program saved, in the layouts that people use.
+// The values that a program saved, under the names and in the layouts that people use.
 
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/backprop-go/backprop/cmd/internal/trace"
 	"github.com/backprop-go/backprop/matrix"
@@ -15,59 +16,112 @@ type value struct {
 	name    string // in the file
 	saved   matrix.Dense
 	step    trace.Step
-	layouts []layout // that have its shape; a square matrix has several
+	layouts []layout // those that have its shape; a square matrix has several
 	tol     tolerance
-	off     float64 // its largest error against the right pass
+	off     float64 // its error against the right pass
 }
 
-// A layout arranges a pass's result in the way that the program may have saved it.
+// A layout arranges a pass's result as the program may have saved it.
 type layout struct {
 	note    string
 	arrange func(*Pass) matrix.Dense
 }
 
+// input is a1, which is only X again.
+var input = trace.Step{Kind: trace.A, Equation: 3, Formula: "a1 = X"}
+
+// checkable returns the steps that a file may hold, in the order of computation.
+func checkable(t trace.Trace) []trace.Step {
+	return slices.DeleteFunc(slices.Insert(t.Steps(), 0, input), func(s trace.Step) bool { return s.Kind == trace.Targets || s.Kind == trace.J0 })
+}
+
+// savedValues returns the variables that are named after a step, in the order of
+// computation, and the names of those that are neither such values nor inputs.
+func savedValues(file trace.File, inputs trace.Inputs) (values []*value, unused []string, err error) {
+	right := NewPass(inputs.Readings[0].Trace)
+	steps, meanings := checkable(right.Trace), map[string][]trace.Step{}
+	for _, step := range steps {
+		name := trace.Fold(step.Name())
+		meanings[name] = append(meanings[name], step) // δ and Δ fold alike
+		if step.Kind == trace.Delta {
+			meanings[strings.Replace(name, "delta", "d", 1)] = []trace.Step{step}
+		} else if step.Kind == trace.A {
+			meanings["h"] = []trace.Step{step} // the last a remains
+		}
+	}
+	_, hasJ := file.Vars.Find("J")
+	byStep := map[trace.Step][]*value{}
+	for _, variable := range file.Vars {
+		name := variable.Name
+		if inputs.Vars[trace.InputName(name)].Name == name && name != "" {
+			continue
+		}
+		if meanings[trace.Fold(name)] == nil || name == "j" && hasJ { // that j counted a loop
+			unused = append(unused, name)
+			continue
+		}
+		saved, err := file.Matrix(variable)
+		v := likeliest(name, saved, meanings[trace.Fold(name)], &right)
+		// Programs use h, d2 and Delta2 for other things too, so those need the right shape.
+		vague := strings.ContainsAny(name[:1], "hHdD") && (name != v.step.Name() || v.step.Kind == trace.Total)
+		switch {
+		case vague && v.layouts == nil:
+			unused = append(unused, name)
+		case err != nil:
+			return nil, nil, err
+		default:
+			byStep[v.step] = append(byStep[v.step], v)
+		}
+	}
+	for _, step := range steps {
+		values = append(values, byStep[step]...)
+	}
+	return values, unused, nil
+}
+
+// likeliest chooses between δ and Δ: by the shape, or else by which one agrees,
+// or else by the capital letter.
+func likeliest(name string, saved matrix.Dense, steps []trace.Step, right *Pass) (best *value) {
+	for _, step := range steps {
+		v := newValue(name, saved, step, right).against(right, tolerance{precision: rounded})
+		if best == nil || v.layouts != nil && (best.layouts == nil || v.agrees() == best.agrees() && name[0] == 'D' || v.agrees() && !best.agrees()) {
+			best = v
+		}
+	}
+	return best
+}
+
 const byColumns = "unrolled column by column"
 
-func newValue(name string, saved matrix.Dense, step trace.Step, right *Pass, tol tolerance) *value {
-	v := &value{name: name, saved: saved, step: step, tol: tol}
+// newValue finds the layouts in which the saved numbers could be the step's.
+func newValue(name string, saved matrix.Dense, step trace.Step, right *Pass) *value {
+	v := &value{name: name, saved: saved, step: step}
 	plain := func(p *Pass) matrix.Dense { return p.Value(step) }
-	shape := plain(right)
 	switch step.Kind {
 	case trace.Z, trace.A, trace.Delta:
-		v.addPerExample(shape, false)
-		v.addPerExample(shape, true)
+		v.addPerExample(plain(right), false)
+		v.addPerExample(plain(right), true)
+		return v
 	case trace.Unrolled:
-		v.addMatrix(shape, "unrolled row by row", plain)
-		v.addMatrix(shape, byColumns, func(p *Pass) matrix.Dense {
-			var turned []matrix.Dense
-			for _, grad := range p.Grad {
-				turned = append(turned, grad.T())
-			}
-			return trace.Unroll(turned)
-		})
+		v.layouts = []layout{{"unrolled row by row", plain}, {byColumns, func(p *Pass) matrix.Dense { return trace.Unroll(p.Grad, true) }}}
 	case trace.Total: // many programs go on to turn Δ into the gradient in place
-		v.addMatrix(shape, "", plain)
-		v.addMatrix(shape, "already divided by m", func(p *Pass) matrix.Dense {
-			return entries(plain(p), func(_, _ int, total float64) float64 { return total / p.m() })
-		})
-		v.addMatrix(shape, "already the gradient", func(p *Pass) matrix.Dense { return p.Grad[step.Layer] })
+		v.layouts = []layout{
+			{"", plain},
+			{"already divided by m", func(p *Pass) matrix.Dense { return scaled(plain(p), 1/p.m()) }},
+			{"already the gradient", func(p *Pass) matrix.Dense { return p.Grad[step.Layer] }},
+		}
 	default:
-		v.addMatrix(shape, "", plain)
+		v.layouts = []layout{{"", plain}}
 	}
-	v.off = v.errorIn(right)
+	// A vector may lie either way.
+	if ours := plain(right); saved.Shape() != ours.Shape() && (min(saved.Rows(), saved.Cols()) != 1 || saved.Shape() != ours.T().Shape()) {
+		v.layouts = nil
+	}
 	return v
 }
 
-// addMatrix adds a layout if it has the saved shape. A vector may lie either way.
-func (v *value) addMatrix(shape matrix.Dense, note string, arrange func(*Pass) matrix.Dense) {
-	rows, cols := v.saved.Rows(), v.saved.Cols()
-	if v.saved.Shape() == shape.Shape() || min(rows, cols) == 1 && rows == shape.Cols() && cols == shape.Rows() {
-		v.layouts = append(v.layouts, layout{note, func(p *Pass) matrix.Dense { return matrix.FromSlice(rows, cols, arrange(p).Flat()) }})
-	}
-}
-
-// addPerExample adds the layouts of a z, an a or a δ. It may have a column for
-// the bias unit, and it may hold only the last example, as a loop leaves it.
+// addPerExample adds a layout of a z, an a or a δ. It may have a column for the
+// bias unit, and it may hold only the last example, as a loop leaves it.
 func (v *value) addPerExample(shape matrix.Dense, inColumns bool) {
 	saved, m, note := v.saved, shape.Rows(), ""
 	if inColumns {
@@ -112,45 +166,42 @@ func (v *value) widen(ours, saved matrix.Dense, bias biasUnit) matrix.Dense {
 	}, ours, where)
 }
 
-// allowed returns how far a saved number may lie from the pass's.
-func (v *value) allowed(p *Pass) float64 {
-	return v.tol.allowed(v.step, trace.Largest(p.Value(v.step)))
+// penalised reports whether the penalty has a part in the value.
+func (v *value) penalised() bool { return v.step.Kind == trace.J || v.step.Kind >= trace.Grad }
+
+// against returns the value, compared with the right pass.
+func (v value) against(right *Pass, tol tolerance) *value {
+	v.tol = tol
+	v.off = v.errorIn(right)
+	return &v
 }
 
-// nearest returns the layout that suits the pass best, and the error of each
-// saved number in it, as a multiple of what is allowed. Up to 1 agrees.
-func (v *value) nearest(p *Pass) (best layout, errors []float64) {
-	allowed, least := v.allowed(p), math.Inf(1)
-	errors = []float64{math.Inf(1)} // if the shape is wrong
-	for _, l := range v.layouts {
-		sum := 0.0
-		each := entries(l.arrange(p), func(i, j int, ours float64) float64 {
-			e := math.Abs(v.saved.At(i, j)-ours) / allowed
-			if math.IsNaN(e) {
-				e = math.Inf(1)
-			}
-			if e > 1 {
-				sum += min(e, 1/v.tol.relative) // so that a few wild numbers do not decide
-			}
-			return e
-		})
-		if sum < least {
-			best, errors, least = l, each.Flat(), sum
+// errors returns how far each saved number lies from the pass's, as a multiple
+// of what is allowed. Up to 1 agrees.
+func (v *value) errors(p *Pass, l layout) []float64 {
+	errors, allowed := l.arrange(p).Clone().Flat(), v.tol.allowed(p, v.step)
+	for i, theirs := range v.saved.Flat() {
+		if errors[i] = math.Abs(theirs-errors[i]) / allowed; math.IsNaN(errors[i]) {
+			errors[i] = math.Inf(1)
 		}
 	}
-	return best, errors
+	return errors
 }
 
+// errorIn returns the largest of the errors, in the layout where that is least.
 func (v *value) errorIn(p *Pass) float64 {
-	_, errors := v.nearest(p)
-	return slices.Max(errors)
+	least := math.Inf(1)
+	for _, l := range v.layouts {
+		least = min(least, slices.Max(v.errors(p, l)))
+	}
+	return least
 }
 
 func (v *value) agrees() bool { return v.off <= 1 }
 
-// explainedBy reports whether a pass with mistakes gives the value. Many mistakes
-// would fit by chance a value that only just differs, so the pass must also come
-// four times closer than the right one.
+// explainedBy reports whether a pass with mistakes gives the value. If the value
+// only just differs, many mistakes would fit by chance, so the pass must also
+// come four times closer than the right one.
 func (v *value) explainedBy(p *Pass) bool {
 	if v.step.Kind == trace.J && math.IsNaN(p.J) { // the logarithm of 0 or less
 		return v.layouts != nil && !matrix.Finite(v.saved.At(0, 0))

@@ -167,7 +167,7 @@ func TestVerdicts(t *testing.T) {
 		{"six decimals", example, func(v vars) { v.apply(printed("%f"), "") }, "", "six digits"},
 		{"float32", example, func(v vars) { v.apply(each(func(x float64) float64 { return float64(float32(x)) }), "") }, "", "float32"},
 		{"float32 inputs only", example, func(v vars) { v["Theta1"] = each(func(x float64) float64 { return float64(float32(x)) })(v["Theta1"]) }, "", "float32"},
-		{"misspelt name", example, func(v vars) { v["theta1_gard"] = row(9) }, "", "no step has such a name and shape: theta1_gard\n"},
+		{"misspelt name", example, func(v vars) { v["theta1_gard"] = row(9) }, "", "no value has that name and shape: theta1_gard\n"},
 		{"other spellings", example, func(v vars) {
 			v.rename("a2", "A2", "z2", "z_2", "a3", "h", "delta2", "d2", "delta3", "Delta_3", "J", "j")
 		}, "",
@@ -377,7 +377,7 @@ func TestWithNoMistakeThePassEqualsBackprop(t *testing.T) {
 		p.run()
 		stepped := n.Clone()
 		stepped.Descend(grad, 0.3)
-		got := slices.Concat([]float64{p.J}, trace.Unroll(p.Grad).Flat(), p.Descend(0, 0.3).Flat())
+		got := slices.Concat([]float64{p.J}, trace.Unroll(p.Grad, false).Flat(), p.Descend(0, 0.3).Flat())
 		want := slices.Concat([]float64{cost}, grad, stepped.Theta()[0].Flat())
 		if !slices.EqualFunc(got, want, func(a, b float64) bool { return math.Abs(a-b) <= 1e-13 }) {
 			t.Errorf("layers %v, loss %d:\ngot  %v\nwant %v", n.Sizes, n.Loss, got, want)
