@@ -27,8 +27,8 @@ type knownWeights struct {
 	costs [2]float64
 }
 
-// known goes by a fingerprint of the numbers, so that a copy which another
-// program has saved is known too, and an altered one is not.
+// known is keyed by a hash of the weights, not of the file. So a copy that another
+// program has saved is recognised, and an altered one is not.
 var known = map[string]knownWeights{
 	"fa3969a9ca7902a6526709b6bb663977": {"the course's weights", [2]float64{0.287629, 0.383770}},
 	"e1462c80dfdbd7541ec45a5d28cb2497": {"the built-in weights", [2]float64{0.114416, 0.300605}},

@@ -20,7 +20,7 @@ func TestAMissFailsTheTour(t *testing.T) {
 	}
 	for _, c := range cases {
 		var output strings.Builder
-		r := report{env: cli.Env{Stdout: &output}}
+		r := Report{env: cli.Env{Stdout: &output}}
 		r.number(6, "J", c.got, 0.287629, true)
 		if err := r.conclude(); !errors.Is(err, c.want) || strings.Contains(output.String(), "MISS") != (c.want != nil) {
 			t.Errorf("%v: got error %v and %q", c.got, err, &output)

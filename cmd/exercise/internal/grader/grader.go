@@ -7,6 +7,9 @@ import (
 
 	"github.com/backprop-go/backprop/cmd/internal/cli"
 	"github.com/backprop-go/backprop/cmd/internal/plot"
+	"github.com/backprop-go/backprop/cmd/internal/trace"
+	"github.com/backprop-go/backprop/matrix"
+	"github.com/backprop-go/backprop/network"
 )
 
 // A Solution is the learner's functions. exercise.go says what each one does.
@@ -48,13 +51,11 @@ right, it trains a network on the digits with them. See docs/exercise.md.`)
 
 // grade prints which parts pass, and what is wrong with the first that does not.
 func (s Solution) grade(env cli.Env) bool {
-	first, stuck := "", false
+	first, err := "", error(nil)
 	for n, part := range parts {
 		status := "not tried"
-		if !stuck {
-			err := s.check(part)
-			status, stuck = statusOf(err), errors.Is(err, errEndless) // which is still running
-			if err != nil && first == "" {
+		if !errors.Is(err, errEndless) { // an endless part is still running, so try no more
+			if status, err = s.check(part); err != nil && first == "" {
 				first = fmt.Sprintf("%s %v", part.name, err)
 			}
 		}
@@ -66,14 +67,28 @@ func (s Solution) grade(env cli.Env) bool {
 	return first == ""
 }
 
-func statusOf(err error) string {
-	switch {
-	case err == nil:
-		return "ok"
-	case errors.Is(err, ErrUnwritten):
-		return "not written"
-	case errors.Is(err, errWaiting):
-		return "needs another part"
+// check calls a part three times, and returns its status and what is wrong with it.
+// The second network differs from the first in every size and number, so that no
+// function can pass with one of them written into it.
+func (s Solution) check(part part) (status string, err error) {
+	first, _ := trace.Run(trace.Example()) // both are small, so neither can fail
+	n, _ := network.New(3, 5, 4)
+	n.Randomize(1)
+	second, _ := trace.Run(n, matrix.FromSlice(2, 3, []float64{0.3, -1, 2, 1.5, 0, -0.4}), n.Targets([]int{3, 0}), 3)
+
+	for _, c := range []*call{{Trace: first, z: 0.7}, {Trace: first, l: 1, e: 1, z: -2.5}, {Trace: second, e: 1, z: 9}} {
+		switch err := s.watching(func() error { part.try(s, c); return c.judge() }); {
+		case errors.Is(err, ErrUnwritten):
+			return "not written", err
+		case errors.Is(err, errWaiting):
+			return "needs another part", err
+		case errors.Is(err, errEndless):
+			return "wrong", err
+		case errors.Is(err, errWrong):
+			return "wrong", fmt.Errorf("%w.%s\n\nIt was given:%s", err, c.hint(), c.given)
+		case err != nil:
+			return "wrong", fmt.Errorf("%w\n\nIt was given:%s", err, c.given)
+		}
 	}
-	return "wrong"
+	return "ok", nil
 }

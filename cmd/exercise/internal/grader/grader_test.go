@@ -87,7 +87,7 @@ func finale(t *testing.T, s Solution, iterations int) (output string, status int
 func TestTheFinaleLearnsTheDigitsAndDrawsThem(t *testing.T) {
 	t.Chdir(t.TempDir())
 	output, status := finale(t, solution(func(*Solution) {}), 3)
-	m := regexp.MustCompile(`(?s)λ = 0: 0.114416 .*λ = 1: 0.300605 .*iteration 3: .*test digits: (.*)%`).FindStringSubmatch(output)
+	m := regexp.MustCompile(`(?s)λ = 0 +0.114416 .*λ = 1 +0.300605 .*iteration 3: .*test digits +(.*)%`).FindStringSubmatch(output)
 	if status != 0 || m == nil {
 		t.Fatalf("status %d\n%s", status, output)
 	}
@@ -113,7 +113,7 @@ func TestTheFinaleGivesTheCourseCosts(t *testing.T) {
 	if err := os.WriteFile(tour.CourseWeights, weights, 0o666); err != nil {
 		t.Fatal(err)
 	}
-	if output, status := finale(t, solution(func(*Solution) {}), 0); status != 0 || !regexp.MustCompile(`λ = 0: 0.287629 .*\n.*λ = 1: 0.383770 `).MatchString(output) {
+	if output, status := finale(t, solution(func(*Solution) {}), 0); status != 0 || !regexp.MustCompile(`λ = 0 +0.287629 .*\n.*λ = 1 +0.383770 `).MatchString(output) {
 		t.Errorf("status %d\n%s", status, output)
 	}
 }

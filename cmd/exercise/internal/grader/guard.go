@@ -14,7 +14,7 @@ import (
 	"time"
 )
 
-// The errors read on from a part's name.
+// Each error is printed after the name of a part, and finishes that sentence.
 var (
 	// ErrUnwritten is what a function panics with until the learner writes it.
 	ErrUnwritten = errors.New("is not written yet")
@@ -49,9 +49,9 @@ func (s Solution) recovering(f func() error) (err error) {
 	return f()
 }
 
-// watching is recovering, but gives up on an f that takes too much time or memory.
-// Nothing can stop f, so the program must then end soon: an endless recursion
-// would overflow the stack, which cannot be recovered from.
+// watching calls f as recovering does, but gives up if f takes too much time or
+// memory. Go cannot stop f, so the program must then end soon, before an endless
+// recursion overflows the stack.
 func (s Solution) watching(f func() error) error {
 	inUse := func() int64 {
 		var stats runtime.MemStats

@@ -5,10 +5,12 @@ package grader
 import (
 	"github.com/backprop-go/backprop/cmd/internal/verify"
 	"github.com/backprop-go/backprop/matrix"
+	"github.com/backprop-go/backprop/network"
 )
 
 // A part is one of the learner's functions. Its inputs all come from our own
-// pass, so that a mistake in one part does not spoil the next.
+// values, so that a mistake in one part does not spoil the next. What it should
+// return is a function of a verify.Pass, which can also make the known mistakes.
 type part struct {
 	name string
 	try  func(s Solution, c *call)
@@ -20,9 +22,9 @@ var parts = []part{
 		c.wantNumber(got, func(p verify.Pass) float64 { return p.Sigmoid()(c.z) })
 	}},
 	{"forward", func(s Solution, c *call) {
-		z, next := s.Forward(c.matrix("theta", c.theta()), c.vector("a", c.A[c.l].Row(c.e)))
-		c.wantVector("z", z, func(p verify.Pass) []float64 { p.Forward(); return p.Z[c.l+1].Row(c.e) })
-		c.wantVector("next", next, func(p verify.Pass) []float64 { p.Forward(); return p.A[c.l+1].Row(c.e) })
+		z, next := s.Forward(c.matrix("theta", c.theta()), c.list("a", c.A[c.l]))
+		c.wantList("z", z, func(p verify.Pass) matrix.Dense { p.Forward(); return p.Z[c.l+1] })
+		c.wantList("next", next, func(p verify.Pass) matrix.Dense { p.Forward(); return p.A[c.l+1] })
 		c.orElse(func(i int) float64 { return s.Sigmoid(z[i]) })
 	}},
 	{"cost", func(s Solution, c *call) {
@@ -39,11 +41,11 @@ var parts = []part{
 		c.orElse(func(int) float64 { return s.Sigmoid(c.z) * (1 - s.Sigmoid(c.z)) })
 	}},
 	{"deltas", func(s Solution, c *call) {
-		z2, right := c.Z[1].Row(c.e), verify.NewPass(c.Trace)
-		delta3, delta2 := s.Deltas(c.matrix("theta2", c.Net.Theta()[1]), c.vector("z2", z2), c.vector("h", c.A[2].Row(c.e)), c.vector("y", c.Y.Row(c.e)))
-		c.wantVector("delta3", delta3, func(p verify.Pass) []float64 { p.Backward(); return p.Delta[2].Row(c.e) })
-		c.wantVector("delta2", delta2, func(p verify.Pass) []float64 { p.Backward(); return p.Delta[1].Row(c.e) })
-		c.orElse(func(j int) float64 { return c.Delta[1].At(c.e, j) / right.Slope(1)(z2[j]) * s.SigmoidGradient(z2[j]) })
+		delta3, delta2 := s.Deltas(c.matrix("theta2", c.Net.Theta()[1]), c.list("z2", c.Z[1]), c.list("h", c.A[2]), c.list("y", c.Y))
+		c.wantList("delta3", delta3, func(p verify.Pass) matrix.Dense { p.Backward(); return p.Delta[2] })
+		c.wantList("delta2", delta2, func(p verify.Pass) matrix.Dense { p.Backward(); return p.Delta[1] })
+		z2, right := c.Z[1].Row(c.e), c.Delta[1].Row(c.e)
+		c.orElse(func(j int) float64 { return right[j] / network.SigmoidGradient(z2[j]) * s.SigmoidGradient(z2[j]) })
 	}},
 	{"gradient", func(s Solution, c *call) {
 		grad := s.Gradient(c.matrix("theta", c.theta()), c.matrix("a", c.A[c.l]), c.matrix("delta", c.Delta[c.l+1]), c.number("lambda", c.Lambda))
@@ -51,7 +53,7 @@ var parts = []part{
 	}},
 	{"descend", func(s Solution, c *call) {
 		theta, alpha := c.matrix("theta", c.theta()), c.Lambda/5
-		c.inputs[0].mayChange = true
+		c.untouched = nil // theta is meant to change
 		s.Descend(theta, c.matrix("grad", c.Grad[c.l]), c.number("alpha", alpha))
 		c.wantMatrix("theta", theta, func(p verify.Pass) matrix.Dense { return p.Descend(c.l, alpha) })
 	}},
