@@ -129,8 +129,8 @@ func readings(net *network.Network, savedX, savedY, savedLambda matrix.Dense) (a
 	return all, nil
 }
 
-// features returns x with a row for each example, and without the column of
-// ones that many programs add to it.
+// features returns each way to read x as a row of n features for each example.
+// It removes the column of ones that many programs add.
 func features(x matrix.Dense, n int) (all []meaning) {
 	for _, x := range []meaning{{x, nil}, {x.T(), []string{"X has its examples in columns"}}} {
 		ones := func(j int) bool {
@@ -148,19 +148,21 @@ func features(x matrix.Dense, n int) (all []meaning) {
 	return all
 }
 
-// targets returns Y for m examples, from labels or from a one-hot matrix.
+// targets returns each way to read y as the targets of m examples.
 func targets(y matrix.Dense, net *network.Network, m int) (all []meaning, err error) {
 	units := net.Sizes[len(net.Sizes)-1]
 	if y.Rows() == 0 {
 		return []meaning{{matrix.New(m, units), nil}}, nil
 	}
 	if min(y.Rows(), y.Cols()) == 1 && len(y.Flat()) == m {
-		return fromLabels(y.Flat(), net, max(units, 2))
+		return fromLabels(y.Flat(), net, max(units, 2)) // one output unit tells two classes apart
 	}
 	err = fmt.Errorf("y is %s, but X has %d examples and the last Theta has %d rows; save %[2]d labels, or a %[2]d×%[3]d one-hot matrix", y.Shape(), m, units)
 	for _, y := range []meaning{{y, []string{"y is one-hot"}}, {y.T(), []string{"y is one-hot, with its examples in columns"}}} {
 		if y.Rows() == m && y.Cols() == units {
-			if err = checkOneHot(y.Dense); err == nil {
+			if at := slices.IndexFunc(slices.Collect(slices.Chunk(y.Flat(), units)), notOneHot); at >= 0 {
+				err = fmt.Errorf("y: example %d (counting from 1) is not one 1 among 0s; check your equation (5), or save the labels themselves", at+1)
+			} else {
 				all = append(all, y)
 			}
 		}
@@ -168,15 +170,11 @@ func targets(y matrix.Dense, net *network.Network, m int) (all []meaning, err er
 	return all, err
 }
 
-func checkOneHot(y matrix.Dense) error {
-	for i := range y.Rows() {
-		if !slices.Contains(y.Row(i), 1) || y.RowRange(i, i+1).SumSquares() != 1 {
-			return fmt.Errorf("y: example %d (counting from 1) is not one 1 among 0s; check your equation (5), or save the labels themselves", i+1)
-		}
-	}
-	return nil
+func notOneHot(row []float64) bool {
+	return !slices.Contains(row, 1) || matrix.FromRows(row).SumSquares() != 1
 }
 
+// fromLabels returns Y for labels that count from 1, and from 0, as far as they can.
 func fromLabels(labels []float64, net *network.Network, classes int) (all []meaning, err error) {
 	if at := slices.IndexFunc(labels, func(v float64) bool { return v != math.Floor(v) }); at >= 0 {
 		return nil, fmt.Errorf("y: label %d (counting from 1) is %g; labels are whole numbers", at+1, labels[at])

@@ -37,7 +37,7 @@ func (t *Trace) Print(w io.Writer) {
 
 // printMatrix shows m in a format of strconv: six digits ('g') or six decimals ('f').
 func printMatrix(w io.Writer, heading string, m matrix.Dense, format byte) {
-	corner := m.RowRange(0, min(m.Rows(), shownRows)).ColRange(0, min(m.Cols(), shownCols))
+	corner := m.RowRange(0, min(m.Rows(), shownRows)).ColRange(0, min(m.Cols(), shownCols)).Clone()
 	if corner.Shape() != m.Shape() {
 		heading += fmt.Sprintf("  (the first %s of %s; -o saves all)", corner.Shape(), m.Shape())
 	}

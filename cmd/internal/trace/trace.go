@@ -53,8 +53,10 @@ func Run(n *network.Network, x, y matrix.Dense, lambda float64) (Trace, error) {
 		return Trace{}, fmt.Errorf("%d examples through layers %v make %.0f numbers, over the limit of %d; use fewer examples",
 			m, n.Sizes, numbers, mat5.MaxNumbers)
 	}
-	t := Trace{Net: n, X: x, Y: y, Lambda: lambda, Z: perUnit(n, m), A: perUnit(n, m), Delta: perUnit(n, m)}
-	t.A[0] = x
+	t := Trace{Net: n, X: x, Y: y, Lambda: lambda, Z: make([]matrix.Dense, 1), A: []matrix.Dense{x}, Delta: make([]matrix.Dense, 1)}
+	for _, units := range n.Sizes[1:] {
+		t.Z, t.A, t.Delta = append(t.Z, matrix.New(m, units)), append(t.A, matrix.New(m, units)), append(t.Delta, matrix.New(m, units))
+	}
 	total := make([]float64, len(n.Weights))
 	for i := range m {
 		p := n.Forward(x.Row(i))
@@ -79,22 +81,11 @@ func Run(n *network.Network, x, y matrix.Dense, lambda float64) (Trace, error) {
 	return t, nil
 }
 
-// perUnit returns a zero for each of m examples and each unit above the input layer.
-func perUnit(n *network.Network, m int) []matrix.Dense {
-	layers := make([]matrix.Dense, len(n.Sizes))
-	for l := 1; l < len(layers); l++ {
-		layers[l] = matrix.New(m, n.Sizes[l])
-	}
-	return layers
-}
-
 // Largest returns the largest |mᵢⱼ|, or NaN if m holds one.
 func Largest(m matrix.Dense) float64 {
 	largest := 0.0
-	for i := range m.Rows() {
-		for _, v := range m.Row(i) {
-			largest = max(largest, math.Abs(v))
-		}
+	for _, v := range m.Flat() {
+		largest = max(largest, math.Abs(v))
 	}
 	return largest
 }

@@ -14,31 +14,28 @@ import (
 
 // diagnose describes the first value that differs, and says why it does.
 func (c *comparison) diagnose(r *Report) {
-	v, last, only := c.wrong[0], c.values[len(c.values)-1], ""
+	v, only := c.wrong[0], ""
 	if c.found == nil {
 		for _, step := range checkable(c.right.Trace) {
 			if other := newValue(v.name, v.saved, step, &c.right).against(&c.right, c.tol); step.Kind != trace.Total && other.agrees() && c.tests(other) {
 				r.Hint = fmt.Sprintf("%s holds the values of %s; it was overwritten, or saved under the wrong name", v.name, step.Name())
-				r.say("", r.Hint+".")
+				r.say(r.Hint + ".")
 				return
 			}
 		}
+	}
+	if c.found == nil && len(c.wrong) < len(c.values) {
 		// J and the gradient often come from two functions, each with a forward
 		// pass and a Y of its own. Then a mistake spoils only some of the values.
 		r.found, only = search(c.wrong).explain(c.right, 1), "in "+names(c.wrong)+" only, "
 	}
-	r.say("")
 	r.say(c.difference(v)...)
 
 	var hints []string
 	for _, p := range r.found {
 		var lines []string
-		for _, made := range p.made {
-			layer := ""
-			if made.layer != everywhere {
-				layer = ", for " + made.layer + " only"
-			}
-			lines = append(lines, fmt.Sprintf("%sequation (%d)%s: %s", only, made.equation, layer, made.text))
+		for _, m := range p.made {
+			lines = append(lines, only+m.String())
 		}
 		heading := "This mistake gives your numbers:"
 		if hints != nil {
@@ -46,28 +43,31 @@ func (c *comparison) diagnose(r *Report) {
 		} else if len(lines) > 1 {
 			heading = "These mistakes together give your numbers:"
 		}
-		r.say("", heading, "  "+strings.Join(lines, "\n  "))
+		r.say(heading, "  "+strings.Join(lines, "\n  "))
 		hints = append(hints, strings.Join(lines, "; and "))
 	}
 	r.Hint = strings.Join(hints, "; or ")
+	if slip := c.slipInSaving(hints != nil); slip != "" {
+		r.Hint = strings.TrimPrefix(r.Hint+"; "+slip, "; ")
+		r.say("Hint: " + slip + ".")
+	} else if hints == nil {
+		r.say("No known mistake gives your numbers. To narrow it down, save more of the values on the way.")
+	}
+}
 
-	zeroed := slices.IndexFunc(c.right.Net.Theta(), func(theta matrix.Dense) bool { return trace.Largest(theta.ColRange(0, 1)) == 0 })
-	cause := ""
+// slipInSaving returns a likely reason why a right program's file is wrong, or "".
+func (c *comparison) slipInSaving(explained bool) string {
+	v, last := c.wrong[0], c.values[len(c.values)-1]
+	zeroed := slices.IndexFunc(c.right.Net.Theta(), func(theta matrix.Dense) bool { return theta.ColRange(0, 1).SumSquares() == 0 })
 	switch digits, _ := length(v.saved); {
 	case v.step.Kind == trace.Grad && last.step.Kind == trace.Unrolled && last.agrees():
-		cause = "grad is right, so " + v.name + " was probably saved before it was finished"
-	case hints != nil:
-		return
-	case zeroed >= 0 && v.step.Kind <= trace.J:
-		cause = "the saved " + model.ThetaName(zeroed) + " is probably not the one that was used, as its biases are all 0; if you zero them for the penalty, do so in a copy"
-	case 1 < digits && digits < 6 && c.tol.digits == 0:
-		cause = fmt.Sprintf("%s has only %d digits; save six or more", v.name, digits)
-	default:
-		r.say("", "No known mistake gives your numbers. To narrow it down, save more of the values on the way.")
-		return
+		return "grad is right, so " + v.name + " was probably saved before it was finished"
+	case !explained && zeroed >= 0 && v.step.Kind <= trace.J:
+		return "the saved " + model.ThetaName(zeroed) + " is probably not the one that was used, as its biases are all 0; if you zero them for the penalty, do so in a copy"
+	case !explained && 1 < digits && digits < 6 && c.tol.digits == 0:
+		return fmt.Sprintf("%s has only %d digits; save six or more", v.name, digits)
 	}
-	r.Hint = strings.TrimPrefix(r.Hint+"; "+cause, "; ")
-	r.say("", "Hint: "+cause+".")
+	return ""
 }
 
 // difference says where a value first differs from ours.
@@ -89,7 +89,7 @@ func (c *comparison) difference(v *value) []string {
 	} else if v.step.Kind != trace.J {
 		lines = append(lines, fmt.Sprintf("  at row %d, column %d (counting from 1)", i+1, j+1))
 	}
-	return append(lines, fmt.Sprintf("  yours %.12g", v.saved.At(i, j)), fmt.Sprintf("  ours  %.12g", l.arrange(&c.right).Clone().Flat()[at]))
+	return append(lines, fmt.Sprintf("  yours %.12g", v.saved.At(i, j)), fmt.Sprintf("  ours  %.12g", l.arrange(&c.right).Flat()[at]))
 }
 
 // entryOfGrad says which weight an entry of the unrolled gradient belongs to.

@@ -21,6 +21,13 @@ type mistake struct {
 
 const everywhere = ""
 
+func (m mistake) String() string {
+	if m.layer == everywhere {
+		return fmt.Sprintf("equation (%d): %s", m.equation, m.text)
+	}
+	return fmt.Sprintf("equation (%d), for %s only: %s", m.equation, m.layer, m.text)
+}
+
 // wrong lists the formulas that programs have in the place of a right one.
 type wrong[T any] []struct {
 	formula T
@@ -45,7 +52,8 @@ func pick[T any](p *Pass, equation int, layer string, right T, mistakes wrong[T]
 // mostThetas is the deepest network in which a mistake is tried in each layer alone.
 const mostThetas = 8
 
-// inTheta names the layer of Θ number l, if a mistake can be made there alone.
+// inTheta returns the name of Θ number l, for pick. It returns everywhere if there
+// is no other Θ, or if there are too many to try one by one.
 func (p *Pass) inTheta(l int) string {
 	if thetas := len(p.Total); thetas == 1 || thetas > mostThetas {
 		return everywhere

@@ -192,7 +192,11 @@ func TestMistakesPlantedInNumPyAreNamedFromJAndGrad(t *testing.T) {
 	}
 	// ln 0 has a file of its own, numpy_saturated.json. No file holds a step of
 	// descent, so the tests of cmd/exercise plant the mistakes in (21).
-	for _, m := range knownMistakes(t) {
+	known := knownMistakes(t)
+	if len(known) < 86 {
+		t.Errorf("the pass offers only %d mistakes", len(known))
+	}
+	for _, m := range known {
 		if !shown[m] && m.text != lnZero {
 			t.Errorf("no outside example needs %+v", m)
 		}

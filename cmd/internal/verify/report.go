@@ -23,9 +23,9 @@ type Report struct {
 
 	Notes []string `json:"-"` // how the file was read, and what went untested
 
-	summary string
-	lines   []string
-	found   []Pass
+	summary    string
+	paragraphs []string
+	found      []Pass
 }
 
 // Print writes the report for a person to read.
@@ -34,10 +34,11 @@ func (r Report) Print(w io.Writer) {
 	for _, note := range r.Notes {
 		fmt.Fprintln(w, "note:", cli.Safe(note))
 	}
-	fmt.Fprintf(w, "\n%s\n", strings.Join(r.lines, "\n"))
+	fmt.Fprintf(w, "\n%s\n", strings.Join(r.paragraphs, "\n\n"))
 }
 
-func (r *Report) say(lines ...string) { r.lines = append(r.lines, lines...) }
+// say adds a paragraph.
+func (r *Report) say(lines ...string) { r.paragraphs = append(r.paragraphs, strings.Join(lines, "\n")) }
 
 func (c *comparison) report(inputs trace.Inputs, unused []string) Report {
 	r := Report{Checked: []string{}, Absent: absent(c.right.Trace, c.values), Notes: c.notes, summary: c.right.Summary() + ", " + c.tol.name, found: c.found}
@@ -55,8 +56,8 @@ func (c *comparison) report(inputs trace.Inputs, unused []string) Report {
 	}
 
 	// A value tests nothing if its rounding error is over a tenth of its size. That
-	// is natural where it is nearly 0, as a gradient is at a minimum. In a value
-	// of ordinary size it means that even a gross mistake could pass.
+	// is harmless if the value is nearly 0, as a gradient is at a minimum. But if a
+	// value of ordinary size is swamped so, even a gross mistake could pass.
 	var ok, untested []*value
 	swamped := false
 	for _, v := range c.values {
@@ -69,19 +70,16 @@ func (c *comparison) report(inputs trace.Inputs, unused []string) Report {
 			ok = append(ok, v)
 		}
 	}
-	for _, list := range [][2]string{{"ok", names(ok)}, {"wrong", names(c.wrong)},
-		{"too small beside their rounding error to test", names(untested)}, {"not in the file", strings.Join(r.Absent, ", ")}} {
-		if list[1] != "" {
-			r.say(list[0] + ": " + list[1])
-		}
-	}
+	lists := []string{"ok: " + names(ok), "wrong: " + names(c.wrong),
+		"too small beside their rounding error to test: " + names(untested), "not in the file: " + strings.Join(r.Absent, ", ")}
+	r.say(slices.DeleteFunc(lists, func(list string) bool { return strings.HasSuffix(list, ": ") })...)
 	switch {
 	case c.wrong != nil:
 		r.First = c.wrong[0].step.Name()
 		c.diagnose(&r)
 	case swamped || !slices.ContainsFunc(ok, func(v *value) bool { return v.step != input }):
 		r.Hint = "cannot tell whether the program is right; use features and random weights of about 1 in size, and save more values or more digits"
-		r.say("", "verify "+r.Hint+".")
+		r.say("verify " + r.Hint + ".")
 	default:
 		r.OK = true
 	}

@@ -27,23 +27,23 @@ var (
 	rounded = precision{name: "float32 or six digits (tolerance 1e-05)", relative: 1e-5, roundoff: 0x1p-24}
 )
 
-// precisions returns those to try, in order. If the inputs are rounded but the
-// values are long, the program may or may not have seen more digits than it saved.
-func precisions(in trace.Inputs, saved []*value) []precision {
-	var inputs, values []matrix.Dense
-	for _, v := range in.Vars {
-		inputs = append(inputs, v.Dense)
+// precisions returns the precisions to try, in order.
+func precisions(inputs trace.Inputs, values []*value) []precision {
+	digits, decimals, anyRounded := 0, 0, false
+	for _, v := range values {
+		n, places := length(v.saved)
+		digits, decimals, anyRounded = max(digits, n), max(decimals, places), anyRounded || looksRounded(v.saved)
 	}
-	for _, v := range saved {
-		values = append(values, v.saved)
-	}
-	switch digits, decimals := length(values...); {
-	case 3 <= digits && digits <= 5:
+	if 3 <= digits && digits <= 5 {
 		return []precision{{"short numbers (tolerance 2 in the last digit)", rounded.relative, rounded.roundoff, digits, decimals}}
-	case digits <= 10 || slices.ContainsFunc(values, looksRounded):
+	}
+	if digits <= 10 || anyRounded {
 		return []precision{rounded}
-	case slices.ContainsFunc(inputs, looksRounded):
-		return []precision{full, rounded}
+	}
+	for _, input := range inputs.Vars {
+		if looksRounded(input.Dense) { // the program may have used more digits than it saved
+			return []precision{full, rounded}
+		}
 	}
 	return []precision{full}
 }
@@ -59,23 +59,21 @@ func looksRounded(m matrix.Dense) bool {
 
 // length returns the most significant digits, and the most decimal places, that
 // any of the numbers has. It stops counting at a number of over ten digits.
-func length(matrices ...matrix.Dense) (digits, decimals int) {
-	for _, m := range matrices {
-		for _, v := range m.Flat() {
-			mantissa, exponent, finite := strings.Cut(strconv.FormatFloat(math.Abs(v), 'e', -1, 64), "e")
-			if power, _ := strconv.Atoi(exponent); finite {
-				n := max(1, len(mantissa)-1) // without the point
-				digits, decimals = max(digits, n), max(decimals, n-1-power)
-			}
-			if digits > 10 {
-				return digits, decimals
-			}
+func length(m matrix.Dense) (digits, decimals int) {
+	for _, v := range m.Flat() {
+		mantissa, exponent, finite := strings.Cut(strconv.FormatFloat(math.Abs(v), 'e', -1, 64), "e")
+		if power, _ := strconv.Atoi(exponent); finite {
+			n := max(1, len(mantissa)-1) // without the point
+			digits, decimals = max(digits, n), max(decimals, n-1-power)
+		}
+		if digits > 10 {
+			break
 		}
 	}
 	return digits, decimals
 }
 
-// A tolerance is a precision, and what it means for each step of one trace.
+// A tolerance is a precision, applied to the steps of one trace.
 type tolerance struct {
 	precision
 	noise map[trace.Step]float64 // the error that does not shrink with the value
@@ -113,7 +111,7 @@ func newTolerance(t trace.Trace, p precision) tolerance {
 		}
 	}
 
-	// a − y and 1 − a keep the error of a number near 1, however small they are.
+	// However small a − y or 1 − a is, its rounding error is that of a number near 1.
 	// (9) multiplies that error by Θ, and (10) by a and the number of examples.
 	theta := t.Net.Theta()
 	for _, step := range steps {

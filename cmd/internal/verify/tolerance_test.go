@@ -48,6 +48,20 @@ func TestTheDriftOfALongFloat32SumIsAllowed(t *testing.T) {
 	}
 }
 
+// This program computes (6) as it is written, in float64, and saves nine digits.
+// Its 1 − h is a few roundings from 0, where float32 would have given ln 0.
+func TestTheErrorOfASaturatedCostIsAllowed(t *testing.T) {
+	for z := 25.0; z < 36.5; z += 0.25 {
+		cost := -math.Log(1 - 1/(1+math.Exp(-z)))
+		for factor, ok := range map[float64]bool{1: true, 1.05: false} {
+			v := vars{"X": row(0), "y": row(0), "lambda": row(0), "Theta1": row(z, 0), "J": printed("%.9g")(row(factor * cost))}
+			if r, err := v.check(); err != nil || r.OK != ok {
+				t.Errorf("z = %g, J times %g: %q, %v", z, factor, r.paragraphs, err)
+			}
+		}
+	}
+}
+
 // The program sees all the digits of its inputs, but the file gets only some.
 func TestRightValuesPassHoweverTheyAreRounded(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
@@ -68,7 +82,7 @@ func TestRightValuesPassHoweverTheyAreRounded(t *testing.T) {
 		}
 		v.apply(printed([]string{"%.6g", "%f", "%.8e"}[i%3]), "")
 		if r, err := v.check(); err != nil || !r.OK {
-			t.Errorf("case %d, layers %v: %q, %v", i, n.Sizes, r.lines, err)
+			t.Errorf("case %d, layers %v: %q, %v", i, n.Sizes, r.paragraphs, err)
 		}
 	}
 }
@@ -83,7 +97,7 @@ func TestTheLossOfATinyDeltaIsAllowedDownstream(t *testing.T) {
 		{"X": x, "y": y, "Theta1": row(16.4, 0), "z2": row(16.4), "Delta1": row(-0x1p-23*m, 0)},
 	} {
 		if r, err := v.check(); err != nil || !r.OK {
-			t.Errorf("%q, %v", r.lines, err)
+			t.Errorf("%q, %v", r.paragraphs, err)
 		}
 	}
 }

@@ -46,17 +46,17 @@ func savedValues(file trace.File, inputs trace.Inputs) (values []*value, unused 
 		if step.Kind == trace.Delta {
 			meanings[strings.Replace(name, "delta", "d", 1)] = []trace.Step{step}
 		} else if step.Kind == trace.A {
-			meanings["h"] = []trace.Step{step} // the last a remains
+			meanings["h"] = []trace.Step{step} // in the end, the output layer's
 		}
 	}
 	_, hasJ := file.Vars.Find("J")
 	byStep := map[trace.Step][]*value{}
 	for _, variable := range file.Vars {
 		name := variable.Name
-		if inputs.Vars[trace.InputName(name)].Name == name && name != "" {
+		if input, ok := inputs.Vars[trace.InputName(name)]; ok && input.Name == name {
 			continue
 		}
-		if meanings[trace.Fold(name)] == nil || name == "j" && hasJ { // that j counted a loop
+		if meanings[trace.Fold(name)] == nil || name == "j" && hasJ { // beside J, a j is only a loop counter
 			unused = append(unused, name)
 			continue
 		}
@@ -79,16 +79,21 @@ func savedValues(file trace.File, inputs trace.Inputs) (values []*value, unused 
 	return values, unused, nil
 }
 
-// likeliest chooses between δ and Δ: by the shape, or else by which one agrees,
-// or else by the capital letter.
-func likeliest(name string, saved matrix.Dense, steps []trace.Step, right *Pass) (best *value) {
-	for _, step := range steps {
-		v := newValue(name, saved, step, right).against(right, tolerance{precision: rounded})
-		if best == nil || v.layouts != nil && (best.layouts == nil || v.agrees() == best.agrees() && name[0] == 'D' || v.agrees() && !best.agrees()) {
-			best = v
-		}
+// likeliest returns the value as one of the steps, which are δ and Δ if there are
+// two. If it has the shape of both, it is the one that agrees, or else the one
+// that its first letter says.
+func likeliest(name string, saved matrix.Dense, steps []trace.Step, right *Pass) *value {
+	as := func(step trace.Step) *value {
+		return newValue(name, saved, step, right).against(right, tolerance{precision: rounded})
 	}
-	return best
+	v, other := as(steps[0]), as(steps[len(steps)-1])
+	if name[0] == 'D' {
+		v, other = other, v
+	}
+	if v.layouts == nil && other.layouts != nil || !v.agrees() && other.agrees() {
+		return other
+	}
+	return v
 }
 
 const byColumns = "unrolled column by column"
@@ -179,7 +184,7 @@ func (v value) against(right *Pass, tol tolerance) *value {
 // errors returns how far each saved number lies from the pass's, as a multiple
 // of what is allowed. Up to 1 agrees.
 func (v *value) errors(p *Pass, l layout) []float64 {
-	errors, allowed := l.arrange(p).Clone().Flat(), v.tol.allowed(p, v.step)
+	errors, allowed := slices.Clone(l.arrange(p).Flat()), v.tol.allowed(p, v.step)
 	for i, theirs := range v.saved.Flat() {
 		if errors[i] = math.Abs(theirs-errors[i]) / allowed; math.IsNaN(errors[i]) {
 			errors[i] = math.Inf(1)

@@ -416,7 +416,7 @@ func TestNonsenseOfAnyShapeIsNeitherPassedNorPanickedOn(t *testing.T) {
 		odd := []float64{math.NaN(), math.Inf(1), 1e300, 77.7}[i%4]
 		v[names[i%len(names)]] = each(func(float64) float64 { return odd })(matrix.New(random.IntN(4), random.IntN(6)))
 		if r, err := v.check(); err == nil && r.OK {
-			t.Errorf("case %d passes: %q", i, r.lines)
+			t.Errorf("case %d passes: %q", i, r.paragraphs)
 		}
 	}
 }
