@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -87,13 +88,14 @@ func (t *Trace) Value(s Step) matrix.Dense {
 
 // Unroll returns the entries of the matrices as one column, each taken row by row or column by column.
 func Unroll(matrices []matrix.Dense, byColumns bool) matrix.Dense {
-	var flat []float64
-	for _, m := range matrices {
+	parts := make([][]float64, len(matrices))
+	for l, m := range matrices {
 		if byColumns {
 			m = m.T()
 		}
-		flat = append(flat, m.Flat()...)
+		parts[l] = m.Flat()
 	}
+	flat := slices.Concat(parts...)
 	return matrix.FromSlice(len(flat), 1, flat)
 }
 

@@ -71,12 +71,6 @@ func product(a, b matrix.Dense) matrix.Dense {
 	return m
 }
 
-func scaled(m matrix.Dense, factor float64) matrix.Dense {
-	m = m.Clone()
-	m.Scale(factor)
-	return m
-}
-
 // entries returns a matrix shaped like m, with f(i, j, mᵢⱼ) in each place.
 func entries(m matrix.Dense, f func(i, j int, v float64) float64) matrix.Dense {
 	m = m.Clone()

@@ -240,7 +240,8 @@ func (p *Pass) Backward() {
 			{network.SigmoidGradient, "g′ is applied to a, not z, in the output layer"},
 		})
 	}
-	p.Delta[last] = entries(p.A[last], func(e, k int, a float64) float64 { return sign * (a - p.Y.At(e, k)) * factor(a) })
+	y, outputs := p.Y.Flat(), p.Y.Cols()
+	p.Delta[last] = entries(p.A[last], func(e, k int, a float64) float64 { return sign * (a - y[e*outputs+k]) * factor(a) })
 
 	// (9)  δ⁽ˡ⁾ = (δ⁽ˡ⁺¹⁾ Θ⁽ˡ⁾, without the first column) ∘ g′(Z⁽ˡ⁾)
 	for l := last - 1; l > 0; l-- {
@@ -288,11 +289,14 @@ func (p *Pass) accumulate() {
 			{1 / p.m(), "Δ is divided by m inside the loop over the examples: do it once, after the loop"},
 			{1 / p.m(), allInLoop},
 		})
-		delta := p.Delta[l+1].Clone()
-		for e, weight := delta.Rows()-1, 1.0; e >= 0; e, weight = e-1, weight*kept {
-			delta.RowRange(e, e+1).Scale(weight)
+		delta, a := p.Delta[l+1], p.A[l]
+		if kept < 1 { // then next to nothing remains of all but the last 100 examples
+			from, to := max(0, a.Rows()-100), a.Rows()
+			a, delta = a.RowRange(from, to), entries(delta.RowRange(from, to), func(e, _ int, d float64) float64 {
+				return d * math.Pow(kept, float64(to-from-1-e))
+			})
 		}
-		total.AddTMulBiased(delta, p.A[l])
+		total.AddTMulBiased(delta, a)
 	}
 }
 
@@ -335,20 +339,22 @@ func (p *Pass) average() {
 		if p.makes(allInLoop) {
 			decay *= m * (1 - math.Pow(m, -m)) / (m - 1) // 1 + 1/m + 1/m² + …, to m terms
 		}
-		decayed := pick(p, 11, here, theta, wrong[matrix.Dense]{
-			{scaled(p.Total[l], mean), "the gradient's penalty is λ/m times the gradient, not λ/m times Θ"},
-		})
+		ofGradient := pick(p, 11, here, false, wrong[bool]{{true, "the gradient's penalty is λ/m times the gradient, not λ/m times Θ"}})
 		forBias := pick(p, 11, here, 0, wrong[float64]{{1, "the gradient's penalty has 1s in its bias column, not 0s"}})
 		spared := pick(p, 11, here, p.bias[l].spared, wrong[part]{
 			{nothing, "biases are penalised in the gradient: leave out the first column of Θ"},
 			{lastColumn, "the gradient's penalty drops the wrong column of Θ: leave out the first, not the last"},
 			{firstRow, "the gradient's penalty leaves out the first row of Θ, not the first column"},
 		})
+		weights, cols := theta.Flat(), theta.Cols()
 		p.Grad[l] = entries(p.Total[l], func(i, j int, total float64) float64 {
-			if spared.holds(i, j, theta.Cols()) {
-				return whole * (mean*total + decay*forBias)
+			weight := weights[i*cols+j]
+			if spared.holds(i, j, cols) {
+				weight = forBias
+			} else if ofGradient {
+				weight = mean * total
 			}
-			return whole * (mean*total + decay*decayed.At(i, j))
+			return whole * (mean*total + decay*weight)
 		})
 	}
 }

@@ -167,7 +167,7 @@ func (c *comparison) gapNotes() (notes []string) {
 	p.bias = slices.Repeat([]biasUnit{{spared: nothing}}, len(p.bias))
 	p.cost()
 	p.average()
-	blind := slices.DeleteFunc(slices.Clone(c.values), func(v *value) bool { return !v.penalised() || v.errorIn(&p) > 1 })
+	blind := slices.DeleteFunc(slices.Clone(c.values), func(v *value) bool { return !v.penalised() || !v.against(&p, c.tol).agrees() })
 	if c.wrong == nil && len(blind) > 0 {
 		notes = append(notes, "a penalty on the biases would be too small to show in "+names(blind)+"; try a larger λ or larger biases")
 	}

@@ -18,7 +18,7 @@ type value struct {
 	step    trace.Step
 	layouts []layout // those that have its shape; a square matrix has several
 	tol     tolerance
-	off     float64 // its error against the right pass
+	off     float64 // the largest of its errors against the right pass
 }
 
 // A layout arranges a pass's result as the program may have saved it.
@@ -112,7 +112,9 @@ func newValue(name string, saved matrix.Dense, step trace.Step, right *Pass) *va
 	case trace.Total: // many programs go on to turn Δ into the gradient in place
 		v.layouts = []layout{
 			{"", plain},
-			{"already divided by m", func(p *Pass) matrix.Dense { return scaled(plain(p), 1/p.m()) }},
+			{"already divided by m", func(p *Pass) matrix.Dense {
+				return entries(plain(p), func(_, _ int, total float64) float64 { return total / p.m() })
+			}},
 			{"already the gradient", func(p *Pass) matrix.Dense { return p.Grad[step.Layer] }},
 		}
 	default:
@@ -174,10 +176,12 @@ func (v *value) widen(ours, saved matrix.Dense, bias biasUnit) matrix.Dense {
 // penalised reports whether the penalty has a part in the value.
 func (v *value) penalised() bool { return v.step.Kind == trace.J || v.step.Kind >= trace.Grad }
 
-// against returns the value, compared with the right pass.
+// against returns the value, compared with the right pass in the layout that suits it best.
 func (v value) against(right *Pass, tol tolerance) *value {
-	v.tol = tol
-	v.off = v.errorIn(right)
+	v.tol, v.off = tol, math.Inf(1)
+	for _, l := range v.layouts {
+		v.off = min(v.off, slices.Max(v.errors(right, l)))
+	}
 	return &v
 }
 
@@ -193,15 +197,6 @@ func (v *value) errors(p *Pass, l layout) []float64 {
 	return errors
 }
 
-// errorIn returns the largest of the errors, in the layout where that is least.
-func (v *value) errorIn(p *Pass) float64 {
-	least := math.Inf(1)
-	for _, l := range v.layouts {
-		least = min(least, slices.Max(v.errors(p, l)))
-	}
-	return least
-}
-
 func (v *value) agrees() bool { return v.off <= 1 }
 
 // explainedBy reports whether a pass with mistakes gives the value. If the value
@@ -211,6 +206,11 @@ func (v *value) explainedBy(p *Pass) bool {
 	if v.step.Kind == trace.J && math.IsNaN(p.J) { // the logarithm of 0 or less
 		return v.layouts != nil && !matrix.Finite(v.saved.At(0, 0))
 	}
-	e := v.errorIn(p)
-	return e <= 1 && (v.agrees() || 4*e <= v.off)
+	allowed := v.tol.allowed(p, v.step)
+	if !v.agrees() {
+		allowed *= min(1, v.off/4)
+	}
+	return slices.ContainsFunc(v.layouts, func(l layout) bool {
+		return slices.EqualFunc(v.saved.Flat(), l.arrange(p).Flat(), func(theirs, ours float64) bool { return math.Abs(theirs-ours) <= allowed })
+	}) && matrix.Finite(allowed)
 }
