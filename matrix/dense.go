@@ -85,7 +85,13 @@ func (m Dense) String() string {
 }
 
 // At returns element (i, j). Rows and columns count from 0.
-func (m Dense) At(i, j int) float64 { return m.Row(i)[j] }
+func (m Dense) At(i, j int) float64 {
+	// m.Row(i)[j] would copy m once more, which triples the time of the loops.
+	if uint(i) >= uint(m.rows) {
+		panic(rowError{i, m.rows, m.cols})
+	}
+	return m.data[i*m.stride:][:m.cols][j]
+}
 
 // Set stores v as element (i, j).
 func (m Dense) Set(i, j int, v float64) { m.Row(i)[j] = v }

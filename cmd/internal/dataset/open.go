@@ -25,7 +25,10 @@ var refused = []struct{ start, cure string }{
 	{idxLabels, "it is an IDX file of labels; name the file of pictures beside it, which has images-idx3 in its name"},
 }
 
-var arff = regexp.MustCompile(`(?im)^@relation\s`)
+var (
+	arff   = regexp.MustCompile(`(?im)^@relation\s`)
+	libsvm = regexp.MustCompile(`^[-+]?\d+( +[1-9]\d*:[-+.\de]+){2,} *\r?\n[-+]?\d+( +[1-9]\d*:[-+.\de]+)+ *\r?\n`)
+)
 
 // Open reads the file at path, or standard input for "-".
 func Open(path string, opt Options) (Source, error) {
@@ -47,6 +50,9 @@ func Open(path string, opt Options) (Source, error) {
 		}
 		if arff.Match(start) {
 			return Source{}, errors.New("it is an ARFF file; save it as CSV in Weka, or delete its lines down to @data")
+		}
+		if libsvm.Match(start) && opt.Separator == 0 {
+			return Source{}, errors.New("it is a LIBSVM file; convert it with scikit-learn's load_svmlight_file and scipy.io.savemat, or add -sep blank if it is a table")
 		}
 		return readTable(content, opt)
 	})

@@ -18,6 +18,10 @@ type reading struct{ features, labels, unused []int }
 func (p *Plan) byPosition(columns []int, opt Options) error {
 	l, classOf := p.layout, labelIndex(opt.Model.Labels)
 	all, wanted := p.readings(columns, len(opt.Model.Labels)), fmt.Sprintf("%d features", len(l.Columns))
+	if opt.Model.Scale.Mean == nil && slices.Equal(l.LeftOut, []int{1}) {
+		// Format 1, which has no means, only ever left out row numbers.
+		all = prefer(all, func(r reading) bool { return r.unused == nil || p.couldNumberRows(r.unused[0]) })
+	}
 	if opt.Labels == Required && p.labels == nil {
 		// A table that lacks the labels may be as wide as one that lacks what training
 		// left out. Both stay in the running, unless that was row numbers and these are fractions.
@@ -62,6 +66,15 @@ func (p *Plan) byPosition(columns []int, opt Options) error {
 	}
 	p.features, p.labels = r.features, append(p.labels, r.labels...)
 	return nil
+}
+
+// couldNumberRows reports whether the cells of column j all differ, and are no measurements.
+func (t sheet) couldNumberRows(j int) bool {
+	if t.isMeasurement(j) {
+		return false
+	}
+	values, _ := t.Categories(j)
+	return len(values) == t.Rows()
 }
 
 // prefer returns the readings that pass a test, or all of them if none does.
