@@ -47,7 +47,7 @@ func like(labels string, l model.Layout, names ...string) *model.Model {
 	for _, name := range names {
 		l.Columns = append(l.Columns, model.Column{Name: name})
 	}
-	return &model.Model{Labels: strings.Fields(labels), Layout: l}
+	return &model.Model{Labels: strings.Fields(labels), Layout: l, Scale: model.Scale{Mean: make([]float64, l.Features())}}
 }
 
 // expect compares an outcome with a set or, after "!", with part of an error.
