@@ -25,6 +25,7 @@ type Func func(x, grad []float64) float64
 type Options struct {
 	Iterations int     // the most to run; 0 means no limit
 	Target     float64 // stop at a cost this low; 0 means no target
+	Tolerance  float64 // stop when every |∂f/∂xᵢ| is below this; 0 means 10⁻⁵
 	Steepest   bool    // take β = 0: steepest descent
 	C2         float64 // c₂ in (16), below ½; 0 means 0.1. More takes rougher, cheaper steps.
 
@@ -57,14 +58,12 @@ type Stop string
 
 // The reasons to stop.
 const (
-	Converged      Stop = "converged"       // every |∂f/∂xᵢ| is below 10⁻⁵
+	Converged      Stop = "converged"       // every |∂f/∂xᵢ| is below Options.Tolerance
 	IterationLimit Stop = "iteration limit" // Options.Iterations have run
 	TargetReached  Stop = "target cost"     // the cost is at most Options.Target
 	NoProgress     Stop = "no progress"     // even straight downhill has no acceptable step
 	Cancelled      Stop = "cancelled"       // the context is done
 )
-
-const gradientTolerance = 1e-5
 
 // Minimize searches for a minimum of f from start, which it leaves unchanged.
 func Minimize(ctx context.Context, f Func, start []float64, opt Options) Result {
@@ -109,7 +108,7 @@ func Minimize(ctx context.Context, f Func, start []float64, opt Options) Result 
 			return Result{best, TargetReached}
 		case math.IsNaN(cost) || math.IsInf(cost, 0):
 			return Result{best, NoProgress}
-		case Flat(grad):
+		case Flat(grad, opt.Tolerance):
 			return Result{best, Converged}
 		case ctx.Err() != nil:
 			return Result{best, Cancelled}
@@ -156,9 +155,10 @@ func Minimize(ctx context.Context, f Func, start []float64, opt Options) Result 
 }
 
 // Flat reports whether grad is small enough to stop with Converged.
-func Flat(grad []float64) bool {
+func Flat(grad []float64, tolerance float64) bool {
+	tolerance = cmp.Or(tolerance, 1e-5)
 	for _, g := range grad {
-		if !(math.Abs(g) < gradientTolerance) {
+		if !(math.Abs(g) < tolerance) {
 			return false
 		}
 	}

@@ -255,6 +255,7 @@ func TestEachReasonToStop(t *testing.T) {
 		stop       cg.Stop
 		iterations int
 	}{
+		{"a gradient below the tolerance", t.Context(), constant(1, 0.09), cg.Options{Tolerance: 0.1}, cg.Converged, 0},
 		{"a gradient below 10⁻⁵", t.Context(), constant(1, -0.9e-5), cg.Options{}, cg.Converged, 0},
 		{"a slope that leads nowhere", t.Context(), constant(1, -1.1e-5), cg.Options{}, cg.NoProgress, 0},
 		{"the iteration limit", t.Context(), rosenbrock, cg.Options{Iterations: 4}, cg.IterationLimit, 4},

@@ -38,6 +38,7 @@ type Options struct {
 	Lambda     float64 // λ in (7), the strength of the penalty
 	Iterations int     // the most to run; 0 means no limit
 	TargetCost float64 // stop at a cost this low; 0 means no target
+	Tolerance  float64 // stop when no slope is as steep as this; 0 means 10⁻⁵
 	Method     Method  // CentredCG unless set
 	Rate       float64 // α in (21); Descent needs it, and the other methods ignore it
 
@@ -65,6 +66,7 @@ func (n *Network) Train(ctx context.Context, x, y matrix.Dense, opt Options) (cg
 		search := cg.Options{
 			Iterations: opt.Iterations,
 			Target:     opt.TargetCost,
+			Tolerance:  opt.Tolerance,
 			Steepest:   opt.Method == Steepest,
 			C2:         0.25, // on networks, a rough line search needs fewer evaluations in all
 			Report:     opt.Report,
@@ -102,7 +104,7 @@ func (n *Network) descent(ctx context.Context, objective cg.Func, opt Options) c
 		switch {
 		case opt.TargetCost != 0 && best.Cost <= opt.TargetCost:
 			return cg.Result{State: best, Stop: cg.TargetReached}
-		case cg.Flat(grad) && cost == best.Cost: // flat ground above the best cost is no minimum
+		case cg.Flat(grad, opt.Tolerance) && cost == best.Cost: // flat ground above the best cost is no minimum
 			return cg.Result{State: best, Stop: cg.Converged}
 		case ctx.Err() != nil:
 			return cg.Result{State: best, Stop: cg.Cancelled}

@@ -28,7 +28,7 @@ const (
 	clearlyWorse = 1.1
 
 	// Data of up to this many numbers is cheap to copy, so that each core can
-	// train on a fold of its own. Larger data keeps all cores busy with one.
+	// run a trial of its own. Larger data keeps all cores busy with one.
 	smallData = 1 << 20
 )
 
@@ -152,7 +152,7 @@ func (t *trainer) startTrials(ctx context.Context, lambdas []float64, folds []fo
 
 	examples := [][2]matrix.Dense{{t.X, t.y}} // for each worker
 	if t.X.Rows()*(t.X.Cols()+t.y.Cols()) <= smallData {
-		for range min(runtime.GOMAXPROCS(0), len(folds)) - 1 {
+		for range min(runtime.GOMAXPROCS(0), len(outcomes)) - 1 {
 			examples = append(examples, [2]matrix.Dense{t.X.Clone(), t.y.Clone()})
 		}
 	}
@@ -188,7 +188,11 @@ func (t *trainer) try(ctx context.Context, x, y matrix.Dense, lambda float64, f 
 		defer reorder(m, back)
 	}
 	net, end := t.start.Clone(), f.judged+f.trained
-	result, err := net.Train(ctx, x.RowRange(f.judged, end), y.RowRange(f.judged, end), network.Options{Lambda: lambda, Iterations: min(trialIterations, t.opt.Iterations)})
+	// Ranking the values of λ needs no exact minimum. But one wrong example among m
+	// gives slopes of only about 1/m, and a rare class must still count.
+	tolerance := min(1e-4, 0.3/float64(f.trained))
+	options := network.Options{Lambda: lambda, Iterations: min(trialIterations, t.opt.Iterations), Tolerance: tolerance}
+	result, err := net.Train(ctx, x.RowRange(f.judged, end), y.RowRange(f.judged, end), options)
 	if err != nil {
 		return outcome{err: err}
 	}
