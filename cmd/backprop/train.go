@@ -6,6 +6,7 @@ import (
 	"io"
 	"math"
 	"os"
+	"runtime"
 	"runtime/debug"
 
 	"github.com/backprop-go/backprop/cg"
@@ -39,11 +40,14 @@ func runTrain(env cli.Env, args []string) error {
 		return err
 	}
 
+	// Go lets garbage grow as large as the live data, which here is mostly the
+	// examples. They hold no pointers, so collecting more often costs little.
+	defer debug.SetGCPercent(debug.SetGCPercent(30))
 	data, err := dataset.LoadOrDigits(job.files, job.data)
 	if err != nil {
 		return err
 	}
-	debug.FreeOSMemory() // training can now use the memory that held the file
+	runtime.GC() // training can now use the memory that held the file
 	var test model.Data
 	if job.holdout > 0 {
 		if data, test, err = data.Split(job.holdout, job.Seed); err != nil {

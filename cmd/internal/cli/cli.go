@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime/debug"
 	"strings"
 	"syscall"
 )
@@ -36,9 +35,6 @@ func (u Usage) Error() string { return string(u) }
 
 // Main runs a program and exits.
 func Main(name string, command Command) {
-	// Go lets garbage grow as large as the live data, which here is mostly the
-	// examples. They hold no pointers, so collecting more often costs little.
-	debug.SetGCPercent(25)
 	if hasSignals {
 		handleSignals()
 	}
