@@ -67,7 +67,7 @@ on the built-in digits.`)
 	}
 	if !*asJSON {
 		fmt.Fprintf(env.Stdout, "examples  %d\n", report.Examples)
-		fmt.Fprintf(env.Stdout, "cost      %.6f (%s, λ = %v)\n", cost, model.Costs[net.Loss], lambda)
+		fmt.Fprintf(env.Stdout, "cost      %.6f (%s, λ = %v)\n", cost, model.Costs()[net.Loss], lambda)
 		fmt.Fprintf(env.Stdout, "accuracy  %.2f%%\n", 100*report.Accuracy)
 		fmt.Fprint(env.Stdout, "\nEach row is a true label, and each column a prediction.\n")
 		return printConfusion(env.Stdout, report.Confusion, m.Labels)

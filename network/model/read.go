@@ -55,8 +55,8 @@ func decode(file mat5.File) (*Model, *reader, error) {
 		return nil, r, err
 	}
 	if kind := r.texts(CostKind, 1); kind != nil {
-		net.Loss = network.Loss(slices.Index(Costs, kind[0]))
-		r.require(net.Loss >= 0, CostKind, "one of "+strings.Join(Costs, ", "))
+		net.Loss = network.Loss(slices.Index(Costs(), kind[0]))
+		r.require(net.Loss >= 0, CostKind, "one of "+strings.Join(Costs(), ", "))
 	}
 	m, n := New(net), net.Sizes[0]
 	m.Labels = r.labels(m.Labels)

@@ -19,7 +19,9 @@ const format = 2
 const CostKind = "cost_kind"
 
 // Costs names each network.Loss, in files and on the command line.
-var Costs = []string{network.CrossEntropy: "cross-entropy", network.SquaredError: "squared"}
+func Costs() []string {
+	return []string{network.CrossEntropy: "cross-entropy", network.SquaredError: "squared"}
+}
 
 // ThetaName returns the name of the variable that holds Theta()[l].
 func ThetaName(l int) string { return fmt.Sprintf("Theta%d", l+1) }
@@ -52,7 +54,7 @@ func (m *Model) variables() (file mat5.File) {
 		add("labels", mat5.NewTexts(m.Labels))
 	}
 	numbers("format", format)
-	add(CostKind, mat5.NewText(Costs[m.net.Loss]))
+	add(CostKind, mat5.NewText(Costs()[m.net.Loss]))
 	if !math.IsNaN(m.Lambda) {
 		numbers("lambda", m.Lambda)
 	}

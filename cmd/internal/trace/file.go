@@ -57,7 +57,7 @@ func (t *Trace) Write(w io.Writer, path string) error {
 	if isJSON(path) {
 		return t.writeJSON(w)
 	}
-	file := mat5.File{{Name: model.CostKind, Array: mat5.NewText(model.Costs[t.Net.Loss])}}
+	file := mat5.File{{Name: model.CostKind, Array: mat5.NewText(model.Costs()[t.Net.Loss])}}
 	for _, v := range t.variables() {
 		file = append(file, mat5.Var{Name: v.Name, Array: mat5.NewMatrix(v.Dense)})
 	}

@@ -76,8 +76,8 @@ func (f File) Inputs() (in Inputs, err error) {
 		v, numbers := found[usual], matrix.Dense{}
 		if usual == model.CostKind {
 			texts, _ := v.Strings() // anything but text names no cost
-			if loss = network.Loss(slices.Index(model.Costs, strings.Join(texts, ""))); loss < 0 {
-				return in, fmt.Errorf("%s must be one of the texts %q", v.Name, model.Costs)
+			if loss = network.Loss(slices.Index(model.Costs(), strings.Join(texts, ""))); loss < 0 {
+				return in, fmt.Errorf("%s must be one of the texts %q", v.Name, model.Costs())
 			}
 		} else if numbers, err = f.finiteMatrix(v); err != nil {
 			return in, err

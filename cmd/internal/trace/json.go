@@ -24,7 +24,7 @@ const maxJSON, maxKeys = 64_000_000, 100_000
 
 // writeJSON writes one object, with a line for each row of a matrix.
 func (t *Trace) writeJSON(w io.Writer) error {
-	fmt.Fprintf(w, "{\n  %q: %q", model.CostKind, model.Costs[t.Net.Loss])
+	fmt.Fprintf(w, "{\n  %q: %q", model.CostKind, model.Costs()[t.Net.Loss])
 	for _, v := range t.variables() {
 		fmt.Fprintf(w, ",\n  %q: ", v.Name)
 		switch v.Name {
