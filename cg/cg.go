@@ -154,7 +154,8 @@ func Minimize(ctx context.Context, f Func, start []float64, opt Options) Result 
 	}
 }
 
-// Flat reports whether grad is small enough to stop with Converged.
+// Flat reports whether grad is small enough to stop with Converged. The
+// tolerance means the same as in Options.
 func Flat(grad []float64, tolerance float64) bool {
 	tolerance = cmp.Or(tolerance, 1e-5)
 	for _, g := range grad {

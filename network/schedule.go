@@ -122,9 +122,13 @@ func (n *Network) cuts(m int, density float64) (shards, blockRows int) {
 		blockRows = min(80_000/units, 1000) // (10) visits every feature once a block
 	}
 
-	// Waking a core pays from a million multiplications on. Adding up a shard's
-	// gradient costs little beside 400 dense examples, and is bearable at 50.
-	shards = min(m/max(1_000_000/work, 50), max(m/400/max(len(n.Weights)/work, 1), 4), 64)
+	// A shard has two costs of its own: a core must wake for it, and its gradient
+	// must be added to the total. So it needs at least a million multiplications
+	// and 50 examples. Beyond four shards, each needs the work of 400 dense
+	// examples, which makes the adding a small part of its time.
+	fewestExamples := max(1_000_000/work, 50)
+	largeShards := m / 400 / max(len(n.Weights)/work, 1)
+	shards = min(m/fewestExamples, max(largeShards, 4), 64)
 	shards = 1 << bits.Len(uint(shards/2)) // a power of two, so that the cores finish together
 	return shards, min(max(blockRows/10*10, 10), m)
 }
