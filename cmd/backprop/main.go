@@ -18,7 +18,7 @@ var commands = []struct {
 	{"train", "train a network on your own data, or on the digits, and save it", runTrain},
 	{"eval", "print a model's cost, accuracy and confusion matrix", runEval},
 	{"predict", "label new examples, or pictures of digits", runPredict},
-	{"show", "draw a model's hidden units, or examples", runShow},
+	{"show", "draw a model's answers, its hidden units, or examples", runShow},
 	{"export", "write a model as one file of C or Go, for a microcontroller", runExport},
 	{"info", "list the variables of a MAT-file", runInfo},
 	{"digits", "write the built-in digits and network as MAT-files", runDigits},
