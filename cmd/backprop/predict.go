@@ -24,6 +24,10 @@ without labels, or for a model of digits it is a PNG or JPEG picture of one digi
 		return err
 	}
 	pictures := newPictureReader(env, options.Model)
+	cells := map[string]string{} // each label as the CSV holds it
+	for _, label := range options.Model.Labels {
+		cells[label] = cli.SafeCell(label)
+	}
 
 	// One bad file does not cost the answers for the others.
 	out, header := csv.NewWriter(env.Stdout), []string{"source", "label", "score"}
@@ -39,10 +43,7 @@ without labels, or for a model of digits it is a PNG or JPEG picture of one digi
 			out.Write(header)
 			header = nil
 		}
-		source, cells := cli.SafeCell(path+":"), map[string]string{}
-		for _, label := range options.Model.Labels {
-			cells[label] = cli.SafeCell(label)
-		}
+		source := cli.SafeCell(path + ":")
 		for i, a := range answers {
 			row := []string{source + strconv.Itoa(i+1), cells[a.label], strconv.FormatFloat(a.score, 'f', 4, 64)}
 			if isPicture {

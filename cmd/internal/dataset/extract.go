@@ -109,7 +109,9 @@ func notNumber(text string) string {
 func (p *Plan) encode() (x matrix.Dense, err error) {
 	columns := p.layout.Columns
 	var gaps, unseen []string
+	gapIndex := make([]int, len(p.features)) // the place of a gap among each column's values, or -1
 	for k, j := range p.features {
+		gapIndex[k] = columns[k].Index(model.Gap)
 		if n := p.Rows() - p.Columns[j].Filled; n > 0 {
 			gaps = append(gaps, fmt.Sprintf("%d in %s", n, p.Title(j)))
 		}
@@ -141,7 +143,7 @@ func (p *Plan) encode() (x matrix.Dense, err error) {
 		for k, j := range p.features {
 			v, c := p.Columns[j].Number(cells[j]), &columns[k]
 			if c.Values != nil && math.IsNaN(v) {
-				v = float64(c.Index(model.Gap))
+				v = float64(gapIndex[k])
 			}
 			switch {
 			case isInf(v):
