@@ -38,7 +38,7 @@ otherwise on examples made up around the features' means.`)
 	case file.Go && *integer:
 		return cli.Usage("-int8 is for C; leave it out, or write NAME.h")
 	case options.Given() && len(files) == 1:
-		return cli.Usage("-x, -y, -drop, -header and -sep choose within DATA; name that file too")
+		return cli.Usage(dataset.FlagNames + " choose within DATA; name that file too")
 	}
 	output, err := cli.NewOutput(*path, cli.Starting("an export", export.Signature), files...)
 	if err != nil {

@@ -25,7 +25,7 @@ activations and the outputs.`)
 		return err
 	}
 	if len(files) < 2 && options.Given() {
-		return cli.Usage("-x, -y, -drop, -header and -sep choose within DATA; give MODEL and DATA")
+		return cli.Usage(dataset.FlagNames + " choose within DATA; give MODEL and DATA")
 	}
 	var output *cli.Output
 	if flags.Given("o") {

@@ -69,7 +69,10 @@ func (o *Options) AddFlags(flags *flag.FlagSet) {
 	})
 }
 
-// Given reports whether the user set any flag that chooses within a file.
+// FlagNames lists, for a message, the flags that choose within a file.
+const FlagNames = "-x, -y, -drop, -header and -sep"
+
+// Given reports whether the user set any of FlagNames.
 func (o Options) Given() bool { return o.X+o.Y+o.Drop+o.Header != "" || o.Separator != 0 }
 
 // saysNoLabels reports whether -y makes every column a feature.

@@ -23,7 +23,7 @@ func LoadOrDigits(paths []string, opt Options) (model.Data, error) {
 		return Load(paths[0], opt)
 	}
 	if opt.Given() {
-		return model.Data{}, errors.New("-x, -y, -drop, -header and -sep choose within a data file; name the file too")
+		return model.Data{}, errors.New(FlagNames + " choose within a data file; name the file too")
 	}
 	m := DigitsModel()
 	d := model.Data{Labels: m.Labels, Layout: m.Layout}
